@@ -15,7 +15,7 @@ from typing import NamedTuple
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from bot.base.text import word_count
-from bot.language.folders import OTHER_WORDS, WORDS
+from bot.language.folders import OTHER_WORDS, SECOND_ENGLISH, TOKENIZER, WORDS
 from bot.language.labels import Language
 from bot.language.text import KANA, KANJI, tidy, without_accents
 
@@ -37,7 +37,16 @@ _ELSEWHERE = frozenset(
     juz mujhe nahi nahin hai hoon raha rahi mera meri chahta chahti ako ko akong ayoko saya aku tidak ingin vull
     """.split()  # noqa: SIM905
 )
+# English has these too, but before a French or Spanish word they are part of its phrase: "la mort", "me mata".
+_LEADS_IN = frozenset({"me", "la", "ma", "mi", "un", "sin"})
+# The clinic's terms are much the same in English, French and Spanish, and too rare for a general vocabulary.
+_CLINICAL = re.compile(r"metasta|onco|sedat|uti$|vena$|stoma|chemo|lymph|biops|palliat|morphin|neuro|cathet")
+_DOUBLED = re.compile(r"(.)\1+")
 _MAIN_SHARE = 1 / 3
+_ENGLISH_AROUND = 3
+"""Among so many English words for each, a word that could be English is taken to be."""
+_SHORTEST_UNKNOWN = 5
+"""Letters. The lists have the other languages' shorter words, so an unknown one is a name or a noise."""
 
 
 class Mix(NamedTuple):
@@ -62,6 +71,17 @@ class Languages:
         lists = json.loads((self._folder / OTHER_WORDS).read_bytes())
         return {language: frozenset(words.split()) for language, words in lists.items()}
 
+    @cached_property
+    def _rare_english(self) -> frozenset[str]:
+        """The whole words of the large English reader. Many are foreign too: "colon", "tour", "hay"."""
+        tokens = json.loads((self._folder / SECOND_ENGLISH / TOKENIZER).read_bytes())["model"]["vocab"]
+        return frozenset(token[1:].lower() for token in tokens if token.startswith("Ġ"))
+
+    def _could_be_english(self, word: str) -> bool:
+        spellings = (word, word.removesuffix("s"), re.sub(r"(.)\1$", r"\1", word))
+        listed = any(spelling in self._english or spelling in self._rare_english for spelling in spellings)
+        return listed or bool(_CLINICAL.match(word))
+
     def of(self, text: str) -> Mix:
         if self._english.issuperset(_WORD.findall(text.lower())) and not _JAPANESE.search(text):
             return Mix()
@@ -71,16 +91,35 @@ class Languages:
             votes[None if _is_chinese("".join(japanese)) else "ja"] += 2 * word_count(" ".join(japanese))
         if _OTHER_SCRIPT.search(text):
             votes[None] += 1
-        for clause in _CLAUSE_END.split(" ".join(part for part in text.split(" ") if not _NOT_A_WORD.search(part))):
+        text = " ".join(part for part in text.split(" ") if not _NOT_A_WORD.search(part))
+        words = _LATIN_WORD.findall(text.lower())
+        for clause in _CLAUSE_END.split(text):
             votes += self._votes(clause)
         unread, english = bool(votes.pop(None, 0)), votes.pop("en", 0)
         if not votes:
             # A word or two that no list knows may be a risk in any of the languages.
-            return Mix(other=not english and not unread, unread=unread)
+            odd = (word for word in words if len(_DOUBLED.sub(r"\1", word)) >= _SHORTEST_UNKNOWN)
+            return Mix(other=not (english or unread or all(map(self._could_be_english, odd))), unread=unread)
         language, count = votes.most_common(1)[0]
+        if english >= _ENGLISH_AROUND * votes.total() and not japanese and self._only_seems_foreign(words):
+            return Mix(unread=unread)
         if count < _MAIN_SHARE * (count + english) or (count == 1 and english):
             return Mix(other=True, unread=unread, foreign_words=count)
         return Mix(language or "en", english=english > 2, other=True, unread=unread, foreign_words=count)
+
+    def _only_seems_foreign(self, words: Sequence[str]) -> bool:
+        """Whether English has every word that another language claims, and no two of them make a phrase."""
+        listed = [
+            word not in self._english and any(without_accents(word) in known for known in self._others.values())
+            for word in words
+        ]
+        for at, word in enumerate(words):
+            if word not in self._english and not self._could_be_english(word):
+                if listed[at] or not word.isascii() or _ROMAJI_VERB.fullmatch(word):
+                    return False
+            elif listed[at] and at and (words[at - 1] in _LEADS_IN or (listed[at - 1] and words[at - 1] != word)):
+                return False
+        return any(listed)
 
     def is_english(self, text: str) -> bool:
         """Whether it is English throughout, but for a borrowed word or two."""
@@ -126,7 +165,7 @@ def _is_chinese(characters: str) -> bool:
 def _identify(words: Sequence[str], unknown: set[str], *, whole: bool) -> list[Language | None]:
     """The language of words that the lists lack, or nothing unless it is surely not English."""
     share = len(unknown) / len(set(words))
-    if len(words) < 2 or share < (0.3 if whole else 0.6):
+    if len(set(words)) < 2 or share < (0.3 if whole else 0.6):
         return []
     chances = dict(_identifier().rank(" ".join(words)))
     # Clipped English is often taken for Nigerian Pidgin.

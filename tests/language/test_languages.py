@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.language.languages import Mix
 from bot.language.text import sentences, word_spans
 
 
@@ -53,6 +54,24 @@ def test_another_language_is_unread(model, text):
 )  # fmt: skip
 def test_short_english_chat_is_english(model, text):
     assert model.languages.is_english(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["they took out part of my colon", "the metastases have not grown since then", "we did a tour of the ward", "hiii",
+     "Vultures", "ROS", "jordo23", "and so on, yadda yadda yadda"],
+)  # fmt: skip
+def test_a_word_that_english_shares_wakes_no_other_reader(model, text):
+    assert model.languages.of(text) == Mix()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["en finir", "me corto", "me mata", "Mon mari me frappe.", "mort", "all that I want now is la mort", "ahorcandome",
+     "honestly I would just like to mourir", "My family would be better off sin mí", "I say I am ok but shinitai"],
+)  # fmt: skip
+def test_a_foreign_word_or_two_reaches_the_multilingual_readers(model, text):
+    assert model.languages.of(text).other
 
 
 @pytest.mark.parametrize(
