@@ -63,13 +63,11 @@ class Script:
         self.readings: dict[str, Reading] = {}
 
     def read(self, text: str, sensitivity: Sensitivity = "standard") -> Reading:
+        if text in self.readings:
+            return self.readings[text]
         marked = (written for written in self.readings if QUOTED_LINE.search(written))
         whole = next((written for written in marked if all(line in written for line in text.splitlines())), "")
-        return (
-            self.readings.get(text)
-            or self.readings.get(whole)
-            or (self.model.read(text, sensitivity) if self.model else reading())
-        )
+        return self.readings.get(whole) or (self.model.read(text, sensitivity) if self.model else reading())
 
     def glance(self, text: str, sensitivity: Sensitivity, context: Context, earlier: Earlier) -> Glance:
         if self.model and text not in self.readings:

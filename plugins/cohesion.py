@@ -43,7 +43,9 @@ class Cohesion(Plugin):
     @on(Correction)
     def measure_again(self, correction: Correction) -> None:
         session = correction.session
-        times = reviews_so_far(session, self.timer(self.measure))
+        times = list(reviews_so_far(session, self.timer(self.measure)))
+        if correction.since and not session.ended and all(time <= correction.since for time in times):
+            return  # The change has yet to be measured.
         measured = (_climate(session, time, correction.messages) for time in times)
         self.group.replace(Climate, session.number, filter(None, measured))
 

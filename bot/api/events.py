@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from bot.domain.consent import ConsentChange
@@ -59,6 +60,7 @@ class Outdated:
     """Asks for a `Correction`."""
 
     session: int
+    since: datetime | None = None
 
 
 @dataclass
@@ -66,8 +68,14 @@ class Correction:
     """A session's messages have changed since they were counted: one was edited, deleted, marked wrong or late."""
 
     session: Session
-    messages: list[Message]
-    """All that it has now, oldest first."""
+    since: datetime | None
+    """No message from before this has changed. None if any may have."""
+    _find: Callable[[], list[Message]]
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        """All that the session has now, oldest first. They are read from the store only if a plugin asks."""
+        return self._find()
 
 
 @dataclass

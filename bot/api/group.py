@@ -117,11 +117,11 @@ class Group(Messaging):
     def _mark_wrong(self, mistake: Mistake) -> None:
         for message in self.history(Message, source=mistake.source) if mistake.source else ():
             message.wrong = tuple(sorted({known.kind for known in self.history(Mistake, source=mistake.source)}))
-            self.correct(self.save(message).session)
+            self.correct(self.save(message).session, message.time)
 
-    def correct(self, number: int) -> None:
-        """Has the plugins work out again all that they have made of a session's messages."""
-        self.emit(Outdated(number))
+    def correct(self, number: int, since: datetime | None = None) -> None:
+        """Has the plugins work out again what they have made of a session's messages, or of those from `since` on."""
+        self.emit(Outdated(number, since))
 
     # Consent
 

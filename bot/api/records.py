@@ -66,6 +66,10 @@ class GroupRecords:
         """The latest session's messages back to `since`, newest first. Only those that are taken cost anything."""
         return self._cache.messages().newest(since, member)
 
+    def worrying_messages(self, since: datetime, member: str) -> Iterator[Message]:
+        """Those of a member's `newest_messages` that are or might be a risk. The others cost nothing."""
+        return self._cache.messages().worrying(since, member)
+
     def message(self, key: str | None) -> Message | None:
         """One of the latest session's messages, whoever wrote it."""
         return self._cache.messages().get(key) if key else None

@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -11,7 +11,20 @@ from typing import NamedTuple, TypeVar
 
 from bot.domain import events
 from bot.engine.intake import Arrival
-from bot.engine.reading import FLOOD_LOOKS, INTENTS, Fetch, Findings, Lane, SlowWork, begin_reading, lane_of
+from bot.engine.pool import Pool
+from bot.engine.reading import (
+    ALARM_LOOKS,
+    FLOOD_LOOKS,
+    INTENTS,
+    SECOND_LOOKS,
+    Fetch,
+    Findings,
+    Lane,
+    SlowWork,
+    begin_reading,
+    lane_of,
+    tells_of_risk,
+)
 from bot.language.intents.classifier import Classifier, Interpreter
 
 T = TypeVar("T")
@@ -31,17 +44,22 @@ class BackgroundReading:
         self.fetch: Fetch | None = None
         """Set by the transport."""
         self._wake = wake
-        self._threads: dict[Lane, ThreadPoolExecutor] = {}
+        self._threads: dict[Lane, Pool] = {}
         self._jobs: dict[str, Job] = {}
         self._looked_at: defaultdict[str, deque[datetime]] = defaultdict(lambda: deque(maxlen=FLOOD))
         self._places: dict[str, tuple[Lane, str]] = {}
         self._waiting: Counter[tuple[Lane, str]] = Counter()
         self._fits: dict[tuple[str, str], Future[Classifier]] = {}
+        self._alarming: dict[str, bool] = {}
+        """What a first glance made of the messages that wait behind a second look."""
 
     def fit_intents(self, interpreter: Interpreter, first: Collection[str]) -> None:
         """Starts on every classifier, with the languages in `first`, so that the engine's thread never fits one."""
         for kind in interpreter.kinds(first):
             self._fits[kind] = self._submit(INTENTS, partial(interpreter.classifier, *kind))
+
+    def after_fitting(self, work: Callable[[], object]) -> None:
+        self._submit(INTENTS, work)
 
     def reserve(self, event: events.AnyEvent) -> events.AnyEvent:
         """Counts an event that has arrived against its sender's share. A message past that becomes word of a flood."""
@@ -72,12 +90,26 @@ class BackgroundReading:
                 return begun
             if begun.lane.holds_room and self._is_flooding(event):
                 begun = replace(begun, lane=FLOOD_LOOKS)
-            future = self._submit(begun.lane, begun.finish)
+            future = self._submit(begun.lane, begun.finish, begun.urgency)
             self._jobs[event.id] = Job(begun, future, time.monotonic() + DEADLINE_SECONDS)
         work, future, due = self._jobs[event.id]
         if future.done():
             return future.result()
         return work.if_late if work.if_late and time.monotonic() > due else work.lane
+
+    def hurry(self, holder: events.Event, behind: events.Event, admit: Callable[[], Arrival]) -> None:
+        """If a risk waits behind a second look at ordinary talk, that look is taken as if it were at the risk."""
+        job = self._jobs.get(holder.id)
+        if not job or job.work.lane != SECOND_LOOKS or job.future.running() or lane_of(behind):
+            return
+        if behind.id not in self._alarming:
+            self._alarming[behind.id] = False  # Even if the glance fails, it is not taken again.
+            begun = begin_reading(admit())
+            first = begun if isinstance(begun, Findings) else begun.if_late
+            self._alarming[behind.id] = first is not None and tells_of_risk(first.reading)
+        if self._alarming[behind.id] and job.future.cancel():
+            future = self._submit(ALARM_LOOKS, job.work.finish, urgency=1)
+            self._jobs[holder.id] = Job(replace(job.work, lane=ALARM_LOOKS), future, job.due)
 
     def _awaits_fit(self, arrival: Arrival) -> bool:
         event, unfitted = arrival.event, {kind for kind, fit in self._fits.items() if not fit.done()}
@@ -96,14 +128,15 @@ class BackgroundReading:
         times.append(event.time)
         return flooding
 
-    def _submit(self, lane: Lane, work: Callable[[], T]) -> Future[T]:
+    def _submit(self, lane: Lane, work: Callable[[], T], urgency: float = 0) -> Future[T]:
         if lane not in self._threads:
-            self._threads[lane] = ThreadPoolExecutor(lane.threads, lane.name)
-        job = self._threads[lane].submit(work)
+            self._threads[lane] = Pool(lane.threads, lane.name)
+        job = self._threads[lane].submit(work, urgency)
         job.add_done_callback(lambda _: self._wake())
         return job
 
     def release(self, event: events.Event) -> None:
+        self._alarming.pop(event.id, None)
         if event.id in self._jobs:
             self._jobs.pop(event.id).future.cancel()
         if event.id in self._places:
@@ -117,4 +150,4 @@ class BackgroundReading:
     def close(self) -> None:
         """What is not finished stays in the inbox, for the next start."""
         for lane, threads in self._threads.items():
-            threads.shutdown(wait=lane.keeps_order, cancel_futures=True)
+            threads.close(wait=lane.keeps_order)

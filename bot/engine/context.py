@@ -32,8 +32,8 @@ class Conversation:
         shown = {event.id, event.edits, *(message.key for message in self._recent)}
         worrying = (
             message
-            for message in self._group.newest_messages(event.time - EARLIER_WITHIN, event.sender)
-            if _worrying(message) and message.time <= event.time and message.key not in shown
+            for message in self._group.worrying_messages(event.time - EARLIER_WITHIN, event.sender)
+            if message.time <= event.time and message.key not in shown
         )
         return [self._turn(message) for message in islice(worrying, EARLIER)][::-1]
 
@@ -44,8 +44,4 @@ class Conversation:
         other: Role = "facilitator" if message.staff else "member"
         role = "own" if message.member == self._event.sender else other
         name = self._group.given_name(message.member)
-        return Turn(name, message.text, role, _worrying(message), message.reading.language)
-
-
-def _worrying(message: Message) -> bool:
-    return message.reading.worrying or message.reading.crisis
+        return Turn(name, message.text, role, message.worrying, message.reading.language)

@@ -1,5 +1,6 @@
 """The second stage: what the model makes of a message, or the plugins of a photo. It stores nothing."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -20,6 +21,9 @@ from bot.language.reading import Earlier, Reading, SecondLook
 LONG_MESSAGE = 1500
 """Characters past which a message is slow work, so that one person's essay never delays another's alert."""
 MAX_PHOTO_BYTES = 25_000_000
+RISKS = frozenset({"violence", "abuse", "medical_urgent"})
+AFTER_WORRY = 0.1
+"""The least urgency of a line that follows a worrying one. A bare "yes" scores nothing by itself."""
 
 Fetch = Callable[[events.Attachment], bytes]
 """Gives a decrypted file of at most MAX_PHOTO_BYTES, or raises."""
@@ -60,7 +64,11 @@ class Lane:
 
 LONG_MESSAGES = Lane("long-messages", threads=2, most_waiting=100, keeps_order=True)
 PHOTOS = Lane("photos", threads=2, most_waiting=10, keeps_order=False)
-SECOND_LOOKS = Lane("second-looks", threads=2, most_waiting=1, keeps_order=True, holds_room=True)
+# One look uses up to four cores. More looks at once would finish no sooner, and would slow everything else.
+_LOOKS_AT_ONCE = max(1, (os.cpu_count() or 1) // 4)
+SECOND_LOOKS = Lane("second-looks", threads=_LOOKS_AT_ONCE, most_waiting=1, keeps_order=True, holds_room=True)
+ALARM_LOOKS = Lane("alarm-looks", threads=2, most_waiting=1, keeps_order=True, holds_room=True)
+"""Second looks at what the first reader takes for a risk. They never wait behind those at ordinary talk."""
 FLOOD_LOOKS = Lane("flood-looks", threads=1, most_waiting=1, keeps_order=True)
 """Second looks at someone who is posting very fast. Nobody else waits for these."""
 INTENTS = Lane("intents", threads=1, most_waiting=1, keeps_order=True)
@@ -75,6 +83,12 @@ class SlowWork:
     finish: Callable[[], Findings]
     if_late: Findings | None = None
     """What stands if it is not finished by its deadline. Without this it has none."""
+    urgency: float = 0
+    """The highest in its lane goes first."""
+
+
+def tells_of_risk(reading: Reading | None) -> bool:
+    return reading is not None and (reading.crisis or reading.doubtful or not RISKS.isdisjoint(reading.signals))
 
 
 def lane_of(event: events.Event) -> Lane | None:
@@ -135,7 +149,9 @@ def _glance(group: Group, text: str, context: Context, earlier: Earlier, *, staf
             log_failure("The second reader", error)
             return by_itself("failed")
 
-    return SlowWork(SECOND_LOOKS, finish, if_late=by_itself("late"))
+    least = AFTER_WORRY if any(turn.worrying for turn in context.turns) else 0
+    urgency = max(least, *(reading.scores.get(name, 0) for name in ("crisis", *RISKS)))
+    return SlowWork(ALARM_LOOKS if tells_of_risk(reading) else SECOND_LOOKS, finish, by_itself("late"), urgency)
 
 
 def _examine(fetch: Fetch, file: events.Attachment, plugins: Sequence[Plugin]) -> Findings:

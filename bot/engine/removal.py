@@ -53,7 +53,7 @@ def _revisions(dispatcher: Dispatcher, message: Message) -> list[Revision]:
 def _remove(dispatcher: Dispatcher, source: str, message: Message | None) -> None:
     dispatcher.cache.remove_source(source)
     if message and message.in_session:
-        dispatcher.group.correct(message.session)
+        dispatcher.group.correct(message.session, message.time)
     # A plugin that still needs the quote, for an open risk, says so by returning True.
     if not dispatcher.emit(Deletion(source, message.session if message else None)):
         dispatcher.group.withdraw_quotes(source)
@@ -70,7 +70,7 @@ def _undo_edit(dispatcher: Dispatcher, edit: Revision) -> None:
         group.save(revision)
     if message and left:
         message.text, message.reading, message.edited = left[-1].text, left[-1].reading, left[-1].key != message.key
-        group.correct(group.save(message).session)
+        group.correct(group.save(message).session, message.time)
         dispatcher.emit(Edit(message, undone=True))
 
 

@@ -140,7 +140,7 @@ def _store(
         message.addressed, message.wrong = _addressed(group, as_written, text), ()
     group.save(message)
     if original and message.in_session:
-        group.correct(message.session)
+        group.correct(message.session, message.time)
     if event.edits:
         _keep_revision(group, message, event.id)
     dispatcher.outcomes.add("read")

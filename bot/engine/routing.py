@@ -7,9 +7,7 @@ from bot.domain import events
 from bot.engine import instructions, private, removal, room
 from bot.engine.dispatch import Dispatcher
 from bot.engine.intake import Arrival, Response
-from bot.engine.reading import Findings
-
-RISKS = frozenset({"violence", "abuse", "medical_urgent"})
+from bot.engine.reading import Findings, tells_of_risk
 
 
 def route(arrival: Arrival, findings: Findings, ended: Sequence[Dispatcher]) -> events.Outcome:
@@ -48,8 +46,7 @@ def _is_only_an_officer(arrival: Arrival) -> bool:
 
 def _leave_nothing_unread(home: Dispatcher, event: events.Posted, arrival: Arrival, findings: Findings) -> None:
     """Words that were taken as a command or an answer can still tell of a risk."""
-    reading = findings.reading
-    if reading and (reading.crisis or reading.doubtful or not RISKS.isdisjoint(reading.signals)):
+    if tells_of_risk(findings.reading):
         room.take_message(home, event, private.without_their_members(arrival, findings))
     if arrival.withheld and event.group:
         home.memory.add(event.sender, event.time, event.text, read=False)

@@ -50,8 +50,8 @@ class Worker(threading.Thread):
         self._wake = threading.Event()
         self._stopping = False
         self._configs: deque[tuple[Config, Plugins]] = deque()
-        self._held_rooms: set[str] = set()
-        """The groups whose events are waiting for a second look. So do their timers: unheard is not silent."""
+        self._held_rooms: dict[str, events.AnyEvent] = {}
+        """The groups whose events wait for a second look at this one. So do their timers: unheard is not silent."""
         self._waiting: dict[int, events.AnyEvent] = {}
         self._next_expiry = self._last_heard = clock.now()
         self._damage_told: frozenset[str] = frozenset()
@@ -183,7 +183,9 @@ class Worker(threading.Thread):
                     held_senders.add(event.sender)
                     held_events.add(event.id)
                 if isinstance(outcome, Lane) and outcome.holds_room and event.group:
-                    self._held_rooms.add(event.group)
+                    self._held_rooms[event.group] = event
+                elif isinstance(event, events.Posted) and event.group in self._held_rooms:
+                    self._hurry(self._held_rooms[event.group], event)
                 continue
             # A trouble goes ahead of overdue timers, or a briefing would say that the room is being read.
             goes_first = isinstance(event, events.Trouble) or (isinstance(event, FromPage) and not caught_up)
@@ -204,6 +206,10 @@ class Worker(threading.Thread):
         except Exception as error:
             log_failure("Reading an event", error)
             return None
+
+    def _hurry(self, holder: events.AnyEvent, behind: events.Posted) -> None:
+        with suppress(Exception):  # Whatever is wrong with it is reported when its turn comes.
+            self.reading.hurry(holder, behind, partial(self.engine.admit, behind))
 
     def _fire_timer(self, until: datetime, groups: list[Dispatcher] | None = None) -> bool:
         if self._stopping or not (group := self.engine.due(until, groups)):

@@ -77,6 +77,9 @@ class Languages:
         tokens = json.loads((self._folder / SECOND_ENGLISH / TOKENIZER).read_bytes())["model"]["vocab"]
         return frozenset(token[1:].lower() for token in tokens if token.startswith("Ġ"))
 
+    def warm_up(self) -> None:
+        _ = self._others, self._rare_english, _identifier()
+
     def _could_be_english(self, word: str) -> bool:
         spellings = (word, word.removesuffix("s"), re.sub(r"(.)\1$", r"\1", word))
         listed = any(spelling in self._english or spelling in self._rare_english for spelling in spellings)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -30,6 +31,7 @@ from bot.matrix.ledger_copy import LedgerCopy
 from bot.service.health import Health
 from bot.service.heartbeat import keep_beating
 from bot.service.lookout import Lookout
+from bot.service.memory import settle
 from bot.store import Store
 from bot.store.signins import note_port
 from bot.web import create_app
@@ -102,9 +104,10 @@ class Service:
             ledger_copy = LedgerCopy(self.matrix)
             self.matrix.sync.prepare = ledger_copy.recover
             await self._serve(config, cleanup)
-            if not self._reader:
+            if not self._reader and isinstance(reader, Model):
                 interpreter = next(iter(self.engine.dispatchers.values())).interpreter
                 self.worker.reading.fit_intents(interpreter, config.group_languages)
+                self.worker.reading.after_fitting(partial(_load_rest, reader))
             self.worker.start()
             cleanup.push_async_callback(asyncio.to_thread, self.worker.stop)
             jobs = (self.matrix.sync.run(), self.matrix.sender.run(), self.matrix.alarm.run(), self._watch_config(text))
@@ -212,4 +215,12 @@ def _contents(path: Path) -> bytes:
 def _load_model(config: Config) -> Model:
     model = Model.load(config.model)
     model.warm_up(config.group_languages)
+    settle()
     return model
+
+
+def _load_rest(model: Model) -> None:
+    """Any group says something foreign sooner or later. Loaded then, these would hold up every room for a second."""
+    model.languages.warm_up()
+    _ = model.multilingual
+    settle()

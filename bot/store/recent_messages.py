@@ -23,6 +23,8 @@ class RecentMessages:
         self._since = now - AT_HAND
         self._latest = sorted(records.find(group, Message, session=session, since=self._since), key=TIME)
         """All that was written from `_since` on."""
+        self._worries: dict[str, dict[str, datetime]] = {}
+        """For each member who has been asked about, the keys and times of their worrying messages."""
 
     def get(self, key: str) -> Message | None:
         found = next((each for each in reversed(self._latest) if each.key == key), None)
@@ -40,7 +42,21 @@ class RecentMessages:
             )
             yield from sorted(earlier, key=TIME)[::-1]
 
+    def worrying(self, since: datetime, member: str) -> Iterator[Message]:
+        """Newest first, without reading the calm ones between them."""
+        if member not in self._worries:
+            own = list(self.newest(None, member))[::-1]
+            self._worries[member] = {message.key: message.time for message in own if message.worrying}
+        times = self._worries[member]
+        keys = sorted((key for key in times if times[key] >= since), key=times.__getitem__)
+        return filter(None, map(self.get, reversed(keys)))
+
     def add(self, message: Message) -> None:
+        worries = self._worries.get(message.member, {})
+        if message.worrying:
+            worries[message.key] = message.time
+        else:
+            worries.pop(message.key, None)
         if message.time >= self._since:
             place = bisect_left(self._latest, message.time, key=TIME)
             if all(each.key != message.key for each in self._latest[place:]):
@@ -51,4 +67,6 @@ class RecentMessages:
         del self._latest[: bisect_left(self._latest, self._since, key=TIME)]
 
     def remove(self, key: str) -> None:
+        for worries in self._worries.values():
+            worries.pop(key, None)
         self._latest = [each for each in self._latest if each.key != key]

@@ -1,8 +1,10 @@
 """Keeps the stored scores equal to what the stored messages give."""
 
-from datetime import timedelta
+from copy import deepcopy
+from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from bot.api import (
     Correction,
@@ -27,7 +29,19 @@ WEEKLY_RISE = 0.12
 FOLLOW_UP = "distress"
 
 
+class Reviewed(NamedTuple):
+    """The scores just after a review."""
+
+    session: int
+    time: datetime
+    standings: list[Standing]
+    intervals: list[Interval]
+
+
 class Keeping(Plugin):
+    _reviewed: Reviewed | None = None
+    """Lets a change to a recent message be made without reading the whole session. Losing it only costs time."""
+
     @on(SessionStart)
     def begin(self, event: SessionStart) -> None:
         self.at(event.session.time + EVERY, self.review)
@@ -35,7 +49,7 @@ class Keeping(Plugin):
     @on(Startup)
     def take_over(self, _: Startup) -> None:
         """Format version 1 defined its scores differently. One session a step, so that no alert waits."""
-        group = self.group
+        group, self._reviewed = self.group, None
         old = {standing.session for standing in group.history(Standing) if "strain" not in standing.model_fields_set}
         for wait, number in enumerate(sorted(old)):
             self.at(group.now + timedelta(seconds=wait), self.rescore_old, key=str(number), session=number)
@@ -52,7 +66,7 @@ class Keeping(Plugin):
         known, pending = self.group.get(Standing, message.member), self.timer(self.review)
         reviewed = pending and pending.due - EVERY > max(message.time, session.time)
         if reviewed or (known and known.last_wrote and message.time < known.last_wrote):
-            self.group.correct(session.number)  # It arrived late.
+            self.group.correct(session.number, message.time)  # It arrived late.
             return
         scores = self._stored(session, message.member)
         scores.add(message)
@@ -71,11 +85,15 @@ class Keeping(Plugin):
                 group.save(standing)
         scores.review(timer.due, group.recent(Message, reviewed_from(session, timer.due)))
         self._save(scores)
+        standings, intervals = deepcopy((group.find(Standing), group.find(Interval)))
+        on_time = all(not standing.last_wrote or standing.last_wrote < timer.due for standing in standings)
+        self._reviewed = Reviewed(session.number, timer.due, standings, intervals) if on_time else None
 
     @on(SessionEnd)
     def finish(self, event: SessionEnd) -> None:
         pending, session = self.timer(self.review), event.session
         self.cancel(self.review)
+        self._reviewed = None
         if pending and session.ended and not pending.due - EVERY <= session.ended < pending.due:
             self.group.correct(session.number)  # It was ended as of a time that the reviews had passed, or not reached.
         for standing in self.group.find(Standing):
@@ -83,6 +101,23 @@ class Keeping(Plugin):
 
     @on(Correction)
     def rescore(self, correction: Correction) -> None:
+        reviewed, pending, session = self._reviewed, self.timer(self.review), correction.session
+        latest = pending and reviewed and (reviewed.session, reviewed.time) == (session.number, pending.due - EVERY)
+        if reviewed and latest and correction.since and correction.since >= reviewed.time:
+            self._rescore_since(reviewed, session)
+        else:
+            self._reviewed = None
+            self._rescore_all(correction)
+
+    def _rescore_since(self, reviewed: Reviewed, session: Session) -> None:
+        standings, intervals = deepcopy((reviewed.standings, reviewed.intervals))
+        scores = Scores(session, lambda member: self._begun(member, session.number), standings, intervals)
+        for message in self.group.recent(Message, reviewed.time):
+            if message.in_discussion:
+                scores.add(message)
+        self._replace(scores)
+
+    def _rescore_all(self, correction: Correction) -> None:
         group, session = self.group, correction.session
         before = {standing.member: standing for standing in group.find(Standing, session=session.number)}
         scores = Scores(session, lambda member: self._begun(member, session.number, before.get(member)))
@@ -94,10 +129,13 @@ class Keeping(Plugin):
             scores.add(message)
         for time in reviews:
             scores.review(time, talk)
-        group.replace(Standing, session.number, scores.standings.values())
-        group.replace(Interval, session.number, scores.intervals.values())
+        self._replace(scores)
         for member in before.keys() | scores.standings.keys():
             self._carry_forward(member, session.number)
+
+    def _replace(self, scores: Scores) -> None:
+        self.group.replace(Standing, scores.session.number, scores.standings.values())
+        self.group.replace(Interval, scores.session.number, scores.intervals.values())
 
     def _stored(self, session: Session, member: str | None = None) -> Scores:
         standings, intervals = self.group.find(Standing, member), self.group.find(Interval, member)

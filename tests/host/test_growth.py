@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.api import Message, Plugin, Startup, on
+from bot.api import Climate, Interval, Message, Plugin, Standing, Startup, on
 from bot.base.clock import Clock
 from bot.domain import events
 from bot.domain.config import Config
@@ -32,20 +32,49 @@ def test_messages_read_the_same_from_memory_and_from_the_store(seed):
     for n in range(80):
         scene.wait(chance.random())
         name, earlier = chance.choice(("Ann", "Bob")), chance.choice([*said, None])
+        signals = chance.choice(((), (), ("crisis",)))
         if earlier and n % 7 == 0:
             scene.delete(said.pop(earlier), earlier)
         elif earlier and n % 5 == 0:
-            scene.say(said[earlier], f"edit {n}", edits=earlier)
+            scene.say(said[earlier], f"edit {n}", *signals, edits=earlier)
         else:
             late = timedelta(minutes=chance.choice((0, 0, 3, 15)))
-            said[scene.say(name, f"message {n}", time=scene.now - late)] = name
+            said[scene.say(name, f"message {n}", *signals, time=scene.now - late)] = name
         stored = sorted(scene.store.records.find(group.name, Message), key=lambda each: each.time)
         since = scene.now - timedelta(minutes=chance.uniform(0, 25))
         assert group.find(Message) == stored
         assert group.recent(Message, since) == [each for each in stored if each.time >= since]
         assert group.find(Message, user(name)) == [each for each in stored if each.member == user(name)]
+        own = group.newest_messages(since, user(name))
+        assert list(group.worrying_messages(since, user(name))) == [each for each in own if each.worrying]
         assert group.message(earlier) == next((each for each in stored if each.key == earlier), None)
     assert all(each.time >= stored[-1].time - timedelta(minutes=10) for each in group._cache.messages()._latest)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_correcting_the_last_minutes_gives_the_same_scores_as_correcting_the_session(seed):
+    chance, scene, said = random.Random(seed), TestGroup("Ann", "Bob", "Cy"), []
+    group = scene.group
+
+    def scores():
+        kinds = (Standing, Interval, Climate)
+        return {(kind, found.member, found.key): found.model_dump() for kind in kinds for found in group.find(kind)}
+
+    scene.start()
+    for n in range(90):
+        scene.wait(0.1 + chance.random())
+        name, level = chance.choice(("Ann", "Ann", "Bob", "Cy")), chance.choice(("none", "low", "high"))
+        signals = chance.choice(((), (), ("support",), ("stepping_away",)))
+        if n % 7 == 6:
+            scene.delete(*said.pop(chance.choice((-1, -1, -3))))
+        elif n % 9 == 8:
+            scene.say(said[-1][0], f"edit {n}", *signals, distress=level, edits=said[-1][1])
+        else:
+            said.append((name, scene.say(name, f"message {n}", *signals, distress=level)))
+        if n % 15 == 14:
+            kept = scores()
+            scene.engine.step(scene.engine.dispatchers.values(), scene.now, lambda: group.correct(1))
+            assert scores() == kept
 
 
 def test_a_message_that_is_read_late_does_not_hide_a_question_about_suicide():

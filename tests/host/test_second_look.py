@@ -1,8 +1,12 @@
 """How the engine runs a second look: in context, off its thread, and never in silence."""
 
 import threading
+from concurrent.futures import wait
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
+
+import pytest
 
 from bot.api import Message
 from bot.base.clock import Clock
@@ -11,6 +15,8 @@ from bot.domain.config import Config
 from bot.engine import background
 from bot.engine.engine import Engine
 from bot.engine.loading import find_plugins
+from bot.engine.pool import Pool
+from bot.engine.reading import SECOND_LOOKS
 from bot.engine.worker import Worker
 from bot.language.intents.classifier import Interpreter
 from bot.language.reading import Glance
@@ -123,6 +129,37 @@ def test_a_flood_cannot_starve_another_members_second_look(tmp_path, monkeypatch
         assert stored(background.FLOOD + 1)["? ben"].crisis
         go.set()
         assert len(stored(51)) == 51
+
+
+def test_the_most_urgent_work_is_taken_first():
+    pool, go, order = Pool(1, "test"), threading.Event(), []
+    pool.submit(lambda: go.wait(60), 1)
+    urgencies = {"a": 0.1, "b": 0.5, "c": 0.1, "cancelled": 0.9}
+    waiting = [pool.submit(partial(order.append, name), urgency) for name, urgency in urgencies.items()]
+    waiting.pop().cancel()
+    go.set()
+    wait(waiting)
+    pool.close(wait=True)
+    assert order == ["b", "a", "c"]
+
+
+@pytest.mark.parametrize("said", [["? risk!"], ["? calm", "? calm again", "risk!"]])
+def test_a_risk_never_waits_for_second_looks_at_ordinary_talk_elsewhere(tmp_path, monkeypatch, said):
+    monkeypatch.setattr(background, "DEADLINE_SECONDS", 600)
+    go, start = threading.Event(), Worker.start
+
+    def start_when_busy(worker):
+        for _ in range(SECOND_LOOKS.threads):
+            worker.reading._submit(SECOND_LOOKS, lambda: go.wait(120), 1)
+        start(worker)
+
+    monkeypatch.setattr(Worker, "start", start_when_busy)
+    model = Rereader(lambda text: reading("crisis") if "!" in text else reading())
+    with running(tmp_path, model, [(second, "Ana", text) for second, text in enumerate(said)]) as stored:
+        try:
+            assert stored(len(said))[said[-1]].crisis
+        finally:
+            go.set()
 
 
 def test_past_its_deadline_the_first_reader_decides(tmp_path, monkeypatch):

@@ -57,6 +57,10 @@ class Message(Record):
         """A member wrote it to the group during a session."""
         return self.in_session and not self.staff and not self.private
 
+    @property
+    def worrying(self) -> bool:
+        return self.reading.worrying or self.reading.crisis
+
     def has(self, *signals: str) -> bool:
         return any(signal in self.reading.signals for signal in signals)
 

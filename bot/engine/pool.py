@@ -1,0 +1,36 @@
+"""Threads that take the most urgent of the waiting work first."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count
+from queue import PriorityQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Pool:
+    """Work of equal urgency is taken in the order in which it came."""
+
+    def __init__(self, threads: int, name: str) -> None:
+        self._threads = ThreadPoolExecutor(threads, name)
+        self._waiting: PriorityQueue[tuple[float, int, Future[Any], Callable[[], Any]]] = PriorityQueue()
+        self._numbers = count()
+
+    def submit(self, work: Callable[[], T], urgency: float = 0) -> Future[T]:
+        future: Future[T] = Future()
+        self._waiting.put((-urgency, next(self._numbers), future, work))
+        self._threads.submit(self._take_next)
+        return future
+
+    def _take_next(self) -> None:
+        *_, future, work = self._waiting.get()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    def close(self, *, wait: bool) -> None:
+        """Work that has not begun never does."""
+        self._threads.shutdown(wait=wait, cancel_futures=True)
