@@ -4,7 +4,7 @@ The graph is made of ONNX Runtime's fused operators directly. Each weight then k
 file is also a checkpoint, and a clinic needs no second download to retrain it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,9 +24,12 @@ _FUSED = "com.microsoft"
 _PROJECTIONS = ("query", "key", "value")
 
 
-def build(weights: Weights, config: dict[str, Any]) -> onnx.ModelProto:
-    """`config` is the encoder's own, as transformers writes it. The weights are those of `body` and `head`."""
-    graph = _Graph(weights, config)
+def build(weights: Weights, config: dict[str, Any], peaks: Mapping[str, Floats]) -> onnx.ModelProto:
+    """`config` is the encoder's own, as transformers writes it. The weights are those of `body` and `head`.
+
+    `peaks` may give, under a layer's name, the largest value that each of its inputs takes.
+    """
+    graph = _Graph(weights, config, peaks)
     hidden = graph.embeddings("body.embeddings")
     for number in range(config["num_hidden_layers"]):
         hidden = graph.layer(hidden, f"body.encoder.layer.{number}")
@@ -39,9 +42,15 @@ def build(weights: Weights, config: dict[str, Any]) -> onnx.ModelProto:
     return graph.model
 
 
+def _quantize(weight: Floats, limit: int) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers, and a scale for each row of the torch weight."""
+    scale = np.maximum(np.abs(weight).max(axis=1, keepdims=True), 1e-8) / limit
+    return np.round(weight / scale).astype(np.int8), scale
+
+
 class _Graph:
-    def __init__(self, weights: Weights, config: dict[str, Any]) -> None:
-        self.weights, self.config = weights, config
+    def __init__(self, weights: Weights, config: dict[str, Any], peaks: Mapping[str, Floats]) -> None:
+        self.weights, self.config, self.peaks = weights, config, peaks
         self.model = helper.make_model(
             helper.make_graph([], "encoder", [], []),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
@@ -58,14 +67,14 @@ class _Graph:
         self.body.initializer.append(numpy_helper.from_array(self.weights(name) if value is None else value, name))
         return name
 
-    def quantize(self, name: str, limit: int) -> tuple[NDArray[np.int8], Floats]:
-        """Whole numbers, and a scale for each row of the torch weight."""
-        weight = self.weights(name)
-        scale = np.maximum(np.abs(weight).max(axis=1, keepdims=True), 1e-8) / limit
-        return np.round(weight / scale).astype(np.int8), scale
-
     def linear(self, source: str, name: str) -> str:
-        numbers, scale = self.quantize(f"{name}.weight", _MATRIX_RANGE)
+        weight = self.weights(f"{name}.weight")
+        if name in self.peaks:
+            # A few outsize inputs would set the int8 step for all. Moving half of their range into the weights, as
+            # SmoothQuant does (Xiao et al. 2023), halves the rounding error in a large encoder's log odds.
+            shrink = np.sqrt(np.maximum(self.peaks[name], 1))
+            source, weight = self.node("Mul", source, self.store(f"{name}.shrink", 1 / shrink)), weight * shrink
+        numbers, scale = _quantize(weight, _MATRIX_RANGE)
         matrix = self.store(f"{name}.weight", numbers.T), self.store(f"{name}.weight.scale", scale[:, 0])
         return self.node("DynamicQuantizeMatMul", source, *matrix, "", self.store(f"{name}.bias"), domain=_FUSED)
 
@@ -77,7 +86,7 @@ class _Graph:
 
     def embeddings(self, name: str) -> str:
         table = f"{name}.word_embeddings.weight"
-        numbers, scale = self.quantize(table, _TABLE_RANGE)
+        numbers, scale = _quantize(self.weights(table), _TABLE_RANGE)
         words = self.node("Cast", self.node("Gather", self.store(table, numbers), "ids"), to=TensorProto.FLOAT)
         words = self.node("Mul", words, self.node("Gather", self.store(f"{table}.scale", scale), "ids"))
         # RoBERTa counts positions from just after its padding token.

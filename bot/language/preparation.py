@@ -14,6 +14,8 @@ from bot.base.errors import InputError
 from bot.language.folders import ADAPTER
 from bot.language.network import Floats
 
+PEAKS = ".peaks"
+"""Ends the names under which an adapter holds the range of each layer's inputs."""
 _CHECKPOINT = "model.safetensors"
 _SHAPE = {
     "model_type": "roberta", "num_hidden_layers": 24, "num_attention_heads": 16, "layer_norm_eps": 1e-5,
@@ -113,7 +115,8 @@ def _build(checkpoint: Path, adapter: Path, shape: dict[str, Any]) -> bytes:
                 value = value + learned[f"{name}.up"].astype("f4") @ learned[f"{name}.down"].astype("f4")
             return value[learned["rows"]] if "word_embeddings" in name else value
 
-        built: bytes = graph.build(weight, shape).SerializeToString()
+        peaks = {name.removesuffix(PEAKS): value for name, value in learned.items() if name.endswith(PEAKS)}
+        built: bytes = graph.build(weight, shape, peaks).SerializeToString()
     return built
 
 

@@ -19,7 +19,7 @@ from bot.research.training.encoder import Encoder
 
 def save(encoder: Encoder, folder: Path) -> None:
     weights, config = encoder.state_dict(), encoder.body.config
-    model = graph.build(lambda name: weights[name].cpu().numpy(), config.to_dict())
+    model = graph.build(lambda name: weights[name].cpu().numpy(), config.to_dict(), {})
     helper.set_model_props(model, {"config": config.to_json_string()})
     folder.mkdir(parents=True, exist_ok=True)
     onnx.save(model, folder / GRAPH)

@@ -49,7 +49,8 @@ class Recipe:
         adapter.attach(encoder, first_layer=6 if multilingual else 0)
         schedule = Schedule(4, 1.5e-4, 56) if multilingual else Schedule(3, 2.5e-4, 80)
         self._fit(encoder, sources, schedule, "Training a second reader")
-        adapter.save_and_merge(encoder, rows, out)
+        typical = [example for examples, _ in sources for example in examples[:: len(examples) // 20 + 1]]
+        adapter.save_and_merge(encoder, rows, typical, out)
 
     def _conversations(self, language: Language, repeats: float) -> list[Source]:
         messages, scenes = self.lessons.messages[language], self.lessons.scenes[language]
