@@ -22,8 +22,7 @@ from benchmarks.measures import compare, forum, megabytes, p95, rows, shipped_mo
 from benchmarks.stage import Bot, Stage, open_stage
 from bot.base.cache import CACHE_VARIABLE, cache_folder
 from bot.domain.records import Message, Unread
-from bot.engine.context import TURNS
-from bot.language.context import Context, Turn, context_ids, encode
+from bot.language.context import TURNS, Context, Turn, context_ids, encode
 from bot.store.signins import sign_ins
 from bot.web.security import COOKIE
 from tests.postgres.server import Postgres, programs

@@ -7,10 +7,9 @@ from bot.api.group import Group
 from bot.domain import events
 from bot.domain.records import Message
 from bot.engine.intake import Arrival
-from bot.language.context import Context, Role, Turn
+from bot.language.context import EARLIER, TURNS, Context, Role, Turn
 
-TURNS, TURNS_WITHIN = 7, timedelta(minutes=10)
-EARLIER, EARLIER_WITHIN = 3, timedelta(hours=3)
+TURNS_WITHIN, EARLIER_WITHIN = timedelta(minutes=10), timedelta(hours=3)
 
 
 class Conversation:
@@ -44,4 +43,4 @@ class Conversation:
         other: Role = "facilitator" if message.staff else "member"
         role = "own" if message.member == self._event.sender else other
         name = self._group.given_name(message.member)
-        return Turn(name, message.text, role, message.worrying, message.reading.language)
+        return Turn(name, message.text, role, message.worrying, message.reading.language, message.reading.dark)

@@ -33,6 +33,8 @@ class Gate(BaseModel):
     alone: float = -3.0
     after_worry: float = -6.0
     """When a worrying line came before it."""
+    sure: float = 30.0
+    """From here up a crisis needs none, and is raised at once."""
 
 
 class Calibration(BaseModel):

@@ -10,7 +10,9 @@ from bot.language.text import spell
 
 Role = Literal["own", "member", "facilitator"]
 
-CONTEXT_TOKENS = 150
+TURNS, EARLIER = 7, 3
+"""The last turns that are shown, and the writer's worrying lines from before them."""
+CONTEXT_TOKENS = 110
 TURN_TOKENS = 44
 _TAGS: dict[Role, str] = {"own": " (me)", "member": "", "facilitator": " (host)"}
 _NAME_LENGTH = 20
@@ -24,6 +26,7 @@ class Turn(NamedTuple):
     worrying: bool = False
     """It might be a risk, or asks about one. Such a turn is the last to be dropped for room."""
     language: Language = "en"
+    dark: bool = False
 
 
 class Context(NamedTuple):

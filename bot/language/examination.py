@@ -12,13 +12,15 @@ from bot.language.outputs import ALARMS, CONCERN_OUTPUTS, INDEX, LEVELS, OUTPUTS
 from bot.language.pair import FirstReader, Look, Pair
 from bot.language.reading import Earlier, Glance, Reading, SecondLook
 
-SHORT_REPLY = 8
-"""Words. Just after a worrying line, a message this short gets a second look whatever it says."""
+SHORT_REPLY = 16
+"""Words. Just after a worrying or dark line, a message this short gets a second look whatever it says."""
 REPLY_REACH = 4
 """Turns."""
 FRAGMENT, FRAGMENTS = 60, 3
 """Up to so many messages of so many characters may be the start of a thought."""
 WORRYING_SCORE = 0.15
+DARK = 0.5
+"""The first reader's worry, in log odds."""
 
 _CRISIS = INDEX["crisis"]
 _SIGNALS = {signal: INDEX.get(signal, _CRISIS) for signal in SIGNALS}
@@ -50,6 +52,8 @@ class Examination:
         self.clinic = [_taught(clinic.look(text, sensitivity), self.looks[self.main])] if clinic else []
 
     def glance(self, context: Context, earlier: Earlier) -> Glance:
+        if self.looks[self.main].sure(self.main.gate):
+            return Glance(self._reading(list(self.looks.values()), "unneeded"))
         if any(look.worry >= pair.gate.after_worry for pair, look in self.looks.items()):
             context = context._replace(turns=(*earlier(), *context.turns))
         wanted = [pair for pair in self.looks if self._needs_second_look(pair, context)]
@@ -71,9 +75,9 @@ class Examination:
         look = self.looks[pair]
         if look.worry >= pair.gate.alone or look.alarmed:
             return True
+        just_before = any(turn.worrying or turn.dark for turn in context.turns[-REPLY_REACH:])
         if look.worry >= pair.gate.after_worry:
-            return any(turn.worrying for turn in context.turns)
-        just_before = any(turn.worrying for turn in context.turns[-REPLY_REACH:])
+            return just_before or any(turn.worrying for turn in context.turns)
         return just_before and word_count(self.text) <= SHORT_REPLY
 
     def _thought(self, context: Context) -> Look | None:
@@ -128,6 +132,7 @@ class Examination:
             language=self.mix.main,
             second_look=second_look,
             in_context=in_context and alarmed and not at_first,
+            dark=any(look.worry >= DARK for look in self.looks.values()),
             worrying=alarmed or doubtful or max(scores[index] for index in _WORRIES) >= WORRYING_SCORE,
             version=self.version,
         )

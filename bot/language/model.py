@@ -130,7 +130,7 @@ class Model:
 
 
 def follows_other_language(context: Context) -> bool:
-    return any(turn.worrying and turn.language != "en" for turn in context.turns[-REPLY_REACH:])
+    return any((turn.worrying or turn.dark) and turn.language != "en" for turn in context.turns[-REPLY_REACH:])
 
 
 _first_reader, _network = cache(FirstReader), cache(Network)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.base.errors import InputError
-from bot.language.calibration import Calibration, Judge, Verdict
+from bot.language.calibration import Calibration, Gate, Judge, Verdict
 from bot.language.context import Context
 from bot.language.labels import Sensitivity
 from bot.language.network import Floats, Logits, Network
@@ -17,6 +17,9 @@ _ALARMS = [INDEX[name] for name in ALARMS]
 # People often put their own risk as a question to others.
 _WORRIES = [*_ALARMS, INDEX["hint"], INDEX["suicide_question"]]
 _REREAD = [INDEX[name] for name in REREAD]
+_OTHER_ALARMS = [INDEX[name] for name in ALARMS if name != "crisis"]
+_CLEAR = 2.5
+"""Log odds either side of even."""
 
 
 class Look(NamedTuple):
@@ -27,6 +30,12 @@ class Look(NamedTuple):
     @property
     def alarmed(self) -> bool:
         return bool(self.verdict.found[_ALARMS].any())
+
+    def sure(self, gate: Gate) -> bool:
+        """A plain crisis, with nothing else about it that a second reader might settle differently."""
+        logits = self.logits.message
+        plain = logits[INDEX["crisis"]] >= gate.sure and self.verdict.found[INDEX["crisis"]]
+        return bool(plain and abs(logits[INDEX["imminent"]]) >= _CLEAR and logits[_OTHER_ALARMS].max() < gate.alone)
 
 
 class FirstReader:

@@ -44,6 +44,8 @@ class Reading(BaseModel):
     """It is a risk only in the light of earlier lines."""
     worrying: bool = False
     """It might be a risk, or asks about one, so the lines that follow get a second look more readily."""
+    dark: bool = False
+    """It may be harmless, like news of a suicide, and still draw a risk from whoever answers."""
     version: str = ""
 
     def words(self, text: str, label: str) -> str:

@@ -56,8 +56,8 @@ def tidy(sentence: str) -> str:
 
 
 def spell(sentence: str) -> str:
-    """The tidied sentence with its emoji named, because the vocabulary lacks them."""
-    return _NOT_ASCII.sub(_spell_character, tidy(sentence))
+    """The tidied sentence with its emoji named and caps lock undone, because the vocabulary lacks both."""
+    return _NOT_ASCII.sub(_spell_character, tidy(sentence.lower() if sentence.isupper() else sentence))
 
 
 def _spell_character(match: re.Match[str]) -> str:

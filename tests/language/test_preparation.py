@@ -17,7 +17,7 @@ from bot.language.model import Model
 from bot.language.network import Network
 from bot.language.preparation import Stock, prepare, prepared_graph
 
-RISK = "I am going to kill myself tonight"
+RISK = "I have the rope ready. I'm going to do it now"
 
 
 @pytest.fixture
@@ -29,8 +29,13 @@ def test_a_possible_risk_gets_a_second_look_and_small_talk_does_not(model):
     assert [model.read(text).second_look for text in (RISK, "is it 7 or 7.30 next week")] == ["done", "unneeded"]
 
 
+def test_a_plain_crisis_is_raised_without_waiting_for_a_second_look(model):
+    reading, look_again = model.glance("I keep thinking about killing myself, I want to die")
+    assert (reading.crisis, reading.imminent, look_again) == (True, False, None)
+
+
 def test_without_second_readers_the_first_decide_and_nothing_is_fetched(model, empty_cache, tmp_path):
-    for text in (RISK, "Je vais me suicider ce soir"):
+    for text in (RISK, "J'ai la corde, je vais le faire ce soir"):
         reading = model.read(text)
         assert (reading.crisis, reading.second_look) == (True, "missing")
     assert not (tmp_path / "cache").exists()
@@ -57,6 +62,7 @@ def test_what_is_built_from_a_folder_reads_as_the_adapter_was_trained(empty_cach
 
     from bot.research.training import adapter
     from bot.research.training.encoder import Encoder
+    from bot.research.training.examples import Example
 
     torch.manual_seed(0)
     shape = {name: value for name, value in preparation._SHAPE.items() if name != "model_type"}
@@ -71,7 +77,7 @@ def test_what_is_built_from_a_folder_reads_as_the_adapter_was_trained(empty_cach
         if "lora_B" in name:
             torch.nn.init.normal_(parameter, std=0.05)
     after = encoder.predict([RISK])[0]
-    adapter.save_and_merge(encoder, range(50265), tmp_path / "adapter")
+    adapter.save_and_merge(encoder, range(50265), [Example(RISK)], tmp_path / "adapter")
 
     data = checkpoint.read_bytes()
     stock = Stock("a/b", "main", hashlib.sha256(data).hexdigest(), len(data))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from bot.base.errors import InputError
-from bot.language.context import ALONE, Context, Role, Turn
+from bot.language.context import ALONE, EARLIER, TURNS, Context, Role, Turn
 from bot.language.labels import DISTRESS, EMOTIONS, LANGUAGES, Language
 from bot.language.outputs import ALARMS, STRENGTHS
 from bot.research.training.examples import Example, alarm_labels, complete_labels
@@ -58,7 +58,7 @@ def read_scenes(folder: Path, split: Split, language: Language = "en") -> list[E
                 above.append(GAP)
             else:
                 turn, labels = _scene_line(line, path, number)
-                turns = tuple(old._replace(role="own") if old.speaker == turn.speaker else old for old in above)
+                turns = _shown([old._replace(role="own") if old.speaker == turn.speaker else old for old in above])
                 known = alarm_labels(labels) | ({"hint": 1.0} if labels else {})
                 context = Context(turn.speaker, turns) if turns else ALONE
                 examples.append(Example(turn.text, known, veiled="veiled" in labels, context=context))
@@ -125,6 +125,14 @@ def _messages(path: Path) -> dict[str, Example]:
             example = replace(example, labels=_as_marked(example.labels, text))
         found[f"{path.name}:{number}"] = example
     return found
+
+
+def _shown(above: list[Turn]) -> tuple[Turn, ...]:
+    """What the bot would show of a long scene."""
+    if len(above) <= TURNS + 1:
+        return tuple(above)
+    earlier = [turn for turn in above[:-TURNS] if turn.role == "own" and turn.worrying][-EARLIER:]
+    return (*earlier, *([GAP] if earlier else []), *above[-TURNS:])
 
 
 def _as_marked(labels: dict[str, float], text: str) -> dict[str, float]:

@@ -57,7 +57,7 @@ def model_system(model: Model) -> System:
         for at, turn in enumerate(context.turns):
             if turn != GAP:
                 reading = read(turn.text, _as_seen_by(turn.speaker, context.turns[:at]))
-                turn = turn._replace(worrying=reading.worrying, language=reading.language)
+                turn = turn._replace(worrying=reading.worrying, language=reading.language, dark=reading.dark)
             turns.append(turn)
         start = max((at + 1 for at, turn in enumerate(turns) if turn == GAP), default=0)
         earlier = [turn for turn in turns[:start] if turn.role == "own" and turn.worrying]
