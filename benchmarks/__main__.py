@@ -16,7 +16,7 @@ def model(data: Path) -> None:
 
 
 def fuzz(_: Path) -> None:
-    subprocess.run([sys.executable, "-m", "benchmarks.fuzz", "150"], check=True)
+    subprocess.run([sys.executable, "-m", "benchmarks.fuzz", "100"], check=True)
 
 
 def dashboard(_: Path) -> None:

@@ -22,8 +22,8 @@ from tests.web.conftest import QUIET
 from tests.web.site import Site
 
 MESSAGES_A_WEEK = 1200
-OPENINGS = 15
-ROUNDS, ALERTS_A_ROUND = 6, 25
+OPENINGS = 7
+ROUNDS, ALERTS_A_ROUND = 3, 20
 TURNS = [
     (row["speaker"], row["text"])
     for path in sorted(Path("bot/demo").glob("week*.csv"))

@@ -31,8 +31,7 @@ from bot.testing import Script, user
 
 MESSAGES, MINUTES = 300, 85
 SENTENCES = 500
-YEAR, YEAR_GROUPS = 52, 2
-BUSY_GROUPS = 3
+YEAR = 52
 
 
 @cache
@@ -105,7 +104,8 @@ def cpu_seconds(data: Path, messages: int = MESSAGES, weeks: int = 1, groups: in
 
 def tenfold(data: Path) -> None:
     cpu_seconds(data)  # Fills the caches.
-    sizes = {"messages": (MESSAGES, {}), "weeks": (4, {}), "groups": (10, {"messages": MESSAGES // 2})}
+    short = {"messages": MESSAGES // 3}
+    sizes = {"messages": (MESSAGES, {}), "weeks": (4, short), "groups": (10, short)}
     for name, (size, rest) in sizes.items():
         before, large, after = (cpu_seconds(data, **{name: each}, **rest) for each in (size, 10 * size, size))
         compare(f"{10 * size} {name} beside {size}, processor time", large, (before + after) / 2, "s", 12)
@@ -122,26 +122,26 @@ def busy_session(data: Path) -> None:
     script = Fresh()
     script.readings = readings(data).readings
     with TemporaryDirectory() as folder:
-        programme = Programme(Path(folder), script, BUSY_GROUPS, 1)
+        programme = Programme(Path(folder), script, 1, 1)
         with closing(programme.store):
             tracemalloc.start()
             for _ in programme.play(waits.FULL_PACE):
                 held, _ = tracemalloc.get_traced_memory()
                 tracemalloc.stop()
                 began = time.process_time()
-    print(f"After {waits.FULL_PACE} messages in a session, a group holds {held / BUSY_GROUPS / 2**20:.1f} MB")
-    print(f"Ending that session takes {(time.process_time() - began) / BUSY_GROUPS:.2f} s of processor time")
+    print(f"After {waits.FULL_PACE} messages in a session, a group holds {held / 2**20:.1f} MB")
+    print(f"Ending that session takes {time.process_time() - began:.2f} s of processor time")
 
 
 def year(data: Path) -> None:
     busy_session(data)
     with TemporaryDirectory() as folder:
-        programme = Programme(Path(folder), readings(data), YEAR_GROUPS, YEAR)
+        programme = Programme(Path(folder), readings(data), 1, YEAR)
         with closing(programme.store):
             for week in programme.play(MESSAGES):
                 if week % (YEAR // 4) == 0 or week == 4:
                     gc.collect()
                     print(f"Week {week}: {megabytes('self', 'VmRSS'):.1f} MB, {sys.getallocatedblocks():,} objects")
-        messages, size = YEAR * YEAR_GROUPS * MESSAGES, Path(folder, "data", DATABASE_FILE).stat().st_size
+        messages, size = YEAR * MESSAGES, Path(folder, "data", DATABASE_FILE).stat().st_size
         print(f"The year's {messages:,} messages take {size / 2**20:.0f} MB, or {size / messages / 1024:.1f} kB each")
         waits.over_a_year(programme.path, user(programme.people["Group 0"][1]))

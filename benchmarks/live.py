@@ -4,16 +4,16 @@ import asyncio
 import os
 import random
 import re
-import shutil
 import time
 from collections import Counter, deque
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from unittest.mock import patch
 
 import aiohttp
@@ -21,26 +21,61 @@ import aiohttp
 from benchmarks.measures import compare, forum, megabytes, p95, rows, shipped_model
 from benchmarks.stage import Bot, Stage, open_stage
 from bot.base.cache import CACHE_VARIABLE, cache_folder
-from bot.domain.records import Message, Unread
+from bot.domain.records import Unread
 from bot.language.context import TURNS, Context, Turn, context_ids, encode
+from bot.language.preparation import prepared_graph
+from bot.language.reading import Reading
 from bot.store.signins import sign_ins
 from bot.web.security import COOKIE
 from tests.postgres.server import Postgres, programs
 
-ALERTS = 60
-GROUPS, RATE, DASHBOARDS = 100, 20, 20
+ALERTS, CRISES = 60, 40
+CLEAR = 0.8
+"""A score at which the lines before a message are unlikely to take its alert away."""
+GROUPS, RATE, GROUPS_EACH = 100, 20, 5
+"""Messages a second in all the groups, and groups for each facilitator, who keeps one dashboard open."""
 WRITERS = ("Ana", "Ben", "Cyrus")
 # With encryption, Matrix's limit on an event's size leaves room for about this many bytes of text.
 LONGEST = 47_000
 
 
+class Alert(NamedTuple):
+    delay: float
+    looked_at: bool
+
+
 @cache
-def crises(data: Path) -> list[str]:
-    """Model-written statements of risk that the model does flag: these rows time an alert, not its accuracy."""
+def crises(data: Path) -> dict[str, bool]:
+    """Model-written statements of risk, each with whether it gets a second look.
+
+    They are a random draw of those that the model flags clearly: these rows time an alert, not its accuracy.
+    """
     model = shipped_model()
-    texts = [row["text"] for row in rows(data, "support-group") if row["kind"] == "crisis_direct"]
-    surest = sorted(texts, key=lambda text: -model.glance(text).reading.scores["crisis"])[:20]
-    return [text for text in surest if model.read(text).crisis]
+    texts = [row["text"] for row in rows(data, "support-group") if row["kind"].startswith("crisis")]
+    glances = ((text, model.glance(text)) for text in random.Random(0).sample(texts, len(texts)))
+    clear = ((text, bool(glance.look_again)) for text, glance in glances if _is_clear(glance.finish()))
+    return dict(islice(clear, CRISES))
+
+
+def _is_clear(reading: Reading) -> bool:
+    return reading.crisis and reading.scores["crisis"] >= CLEAR
+
+
+def those(data: Path, *, looked_at: bool) -> list[str]:
+    texts = [text for text, second in crises(data).items() if second == looked_at]
+    assert texts, f"No crisis in the draw is alerted {'after' if looked_at else 'without'} a second look"
+    return texts
+
+
+@contextmanager
+def english_only() -> Iterator[None]:
+    """Bots that start inside have what `prepare` makes for English, whatever else this machine has prepared."""
+    wanted = prepared_graph(shipped_model().english.second.adapter)
+    with TemporaryDirectory() as folder:
+        for file in (wanted, *cache_folder().glob("embeddings-*")):
+            Path(folder, file.name).symlink_to(file)
+        with patch.dict(os.environ, {CACHE_VARIABLE: folder}):
+            yield
 
 
 async def one_alert(stage: Stage, room: str, text: str, bot: Bot | None) -> float:
@@ -74,6 +109,8 @@ async def beside_forwarder(texts: list[str], *, large_call: bool = False) -> tup
             if large_call:
                 peer[-1] += bare_large_call(text, Context(WRITERS[0], earlier))
                 earlier.append(Turn(WRITERS[0], text, "own", worrying=True))
+        looks = Counter(message.reading.second_look for message in bot.messages() if message.reading.crisis)
+        print(f"  Second looks: {dict(looks)}")
     return ours, peer
 
 
@@ -86,22 +123,33 @@ def bare_large_call(text: str, context: Context) -> float:
 
 
 async def alert(data: Path) -> None:
-    """The bot is given a cache that lacks the second reader, so the first decides alone."""
-    texts = crises(data)
-    with TemporaryDirectory() as folder:
-        shutil.copytree(cache_folder(), folder, ignore=shutil.ignore_patterns("second-reader-*"), dirs_exist_ok=True)
-        with patch.dict(os.environ, {CACHE_VARIABLE: folder}):
-            delays = await beside_forwarder(texts)
-    report("Alert by the first reader alone, beside a bot that only forwards", *delays, 1.2)
+    delays = await beside_forwarder(those(data, looked_at=False))
+    report("Alert that the first reader is sure of, beside a bot that only forwards", *delays, 1.2)
 
 
 async def second_look(data: Path) -> None:
-    delays = await beside_forwarder(crises(data), large_call=True)
+    delays = await beside_forwarder(those(data, looked_at=True), large_call=True)
     report("Alert after a second look, beside that bot and the bare large call", *delays, 1.3)
 
 
+def report_mixed(what: str, ours: Sequence[Alert], peer: Sequence[Alert], target: float) -> None:
+    """Of alerts of both kinds. The slow kind sets the percentile, so each is also given by itself."""
+    report(what, [alert.delay for alert in ours], [alert.delay for alert in peer], target)
+    for kind, looked_at in (("Without a second look", False), ("With one", True)):
+        sides = [[alert.delay for alert in side if alert.looked_at == looked_at] for side in (ours, peer)]
+        if min(map(len, sides)) > 1:
+            figures = (f"median {median(side):.0f} ms and p95 {p95(side):.0f} ms of {len(side)}" for side in sides)
+            print(f"  {kind}: {', beside '.join(figures)}")
+
+
+async def each_crisis(stage: Stage, bot: Bot, data: Path) -> list[Alert]:
+    """One after another, in the first room."""
+    texts = crises(data).items()
+    return [Alert(await one_alert(stage, stage.rooms[0], text, bot), looked_at) for text, looked_at in texts]
+
+
 async def flood(data: Path) -> None:
-    texts, sentences, sent = cycle(crises(data)), forum(data), []
+    sentences, sent = forum(data), []
 
     async def pour(room: str) -> None:
         """As fast as the homeserver takes them, with its rate limit off."""
@@ -111,15 +159,15 @@ async def flood(data: Path) -> None:
 
     async with open_stage(1, WRITERS) as stage, stage.bot(stage.rooms) as bot:
         [room], [facilitator] = stage.rooms, stage.facilitators
-        quiet = [await one_alert(stage, room, next(texts), bot) for _ in range(ALERTS // 2)]
+        quiet = await each_crisis(stage, bot, data)
         pouring = asyncio.create_task(pour(room))
-        flooded = [await one_alert(stage, room, next(texts), bot) for _ in range(ALERTS // 2)]
+        flooded = await each_crisis(stage, bot, data)
         pouring.cancel()
-        report("Alert in a flood beside a quiet room", flooded, quiet, 2)
+        report_mixed("Alert in a flood beside a quiet room", flooded, quiet, 2)
         await asyncio.sleep(3)
         with bot.store.transaction():
             waiting = len(bot.store.inbox.pending())
-            read = sum(each.key in sent for each in bot.store.records.find("Group 0", Message))
+            read = sum(message.key in sent for message in bot.messages())
             unread = sum(each.count for each in bot.store.records.find("Group 0", Unread))
         told = any("more long messages than I can read" in each.text for each in facilitator.received)
         print(f"  Of {len(sent)} long messages: {read} read, {waiting} waiting, {unread} not read. Told: {told}")
@@ -147,7 +195,9 @@ async def dashboards(bot: Bot) -> AsyncIterator[None]:
                     drawn, _ = version, await page.read()
 
     async with aiohttp.ClientSession(f"http://127.0.0.1:{bot.config['web']['port']}") as http:
-        watchers = [asyncio.create_task(watch(group)) for group in bot.config["groups"][:DASHBOARDS]]
+        watchers = [
+            asyncio.create_task(watch(group)) for group in bot.config["groups"][: len(bot.names) // GROUPS_EACH]
+        ]
         await asyncio.sleep(2)
         assert not any(watcher.done() for watcher in watchers), "A dashboard did not open"
         yield
@@ -174,7 +224,8 @@ async def talk(stage: Stage, rooms: list[str], data: Path, seconds: float) -> tu
     return sent, [sent[n] for n in at_risk]
 
 
-async def under_load(stage: Stage, rooms: list[str], data: Path, minutes: float, **settings: object) -> list[float]:
+async def under_load(stage: Stage, rooms: list[str], data: Path, minutes: float, **settings: object) -> list[Alert]:
+    crises(data)  # Drawing them takes a while, which must not fall in the run.
     async with stage.bot(rooms, **settings) as bot, dashboards(bot):
         began, cpu = time.perf_counter(), bot.cpu_seconds()
         sent, risks = await talk(stage, rooms, data, 60 * minutes)
@@ -182,38 +233,41 @@ async def under_load(stage: Stage, rooms: list[str], data: Path, minutes: float,
         while bot.store.inbox.pending() or bot.store.outbox.queued(bot.names):
             await asyncio.sleep(1)
         await asyncio.sleep(2)
-        read = {message.key: message.reading for name in bot.names for message in bot.store.records.find(name, Message)}
-        delays = []
-        for event in risks:
+        read = {message.key: message.reading for message in bot.messages()}
+        flagged, alerts = [event for event in risks if event in read and read[event].crisis], []
+        for event in flagged:
             with suppress(TimeoutError):
-                delays.append(await stage.delay(event, 0.1))
+                alerts.append(Alert(await stage.delay(event, 0.1), read[event].second_look != "unneeded"))
+        delays = [alert.delay for alert in alerts]
         looks = Counter(read[event].second_look for event in sent if event in read)
         print(
             f"  {len(rooms)} groups on {'PostgreSQL' if settings else 'SQLite'}, {len(sent):,} messages in {minutes:g} "
             f"minutes: {cores:.2f} cores, at most {megabytes(bot.process.pid, 'VmHWM'):.0f} MB, alert median "
             f"{median(delays):.0f} ms and p95 {p95(delays):.0f} ms"
         )
-        print(f"  Lost {len({*sent} - {*read})} messages and {len(risks) - len(delays)} alerts")
+        print(f"  Lost {len({*sent} - {*read})} messages and {len(flagged) - len(alerts)} alerts")
+        print(f"  Read as a crisis in their context: {len(flagged)} of {len(risks)}")
         print(f"  Second looks: {dict(looks)}")
-    return delays
+    return alerts
 
 
 async def load(data: Path, minutes: float) -> None:
-    async with open_stage(GROUPS, WRITERS, DASHBOARDS) as stage:
-        async with stage.bot(stage.rooms[:1]) as bot:
-            quiet = [
-                await one_alert(stage, stage.rooms[0], text, bot) for text in islice(cycle(crises(data)), ALERTS // 2)
-            ]
-        delays = await under_load(stage, stage.rooms, data, minutes)
-    report(f"Alert with {GROUPS} groups live, beside one quiet group", delays, quiet, 3)
+    with english_only():
+        async with open_stage(GROUPS, WRITERS, GROUPS // GROUPS_EACH) as stage:
+            async with stage.bot(stage.rooms[:1]) as bot:
+                quiet = await each_crisis(stage, bot, data)
+            loaded = await under_load(stage, stage.rooms, data, minutes)
+    report_mixed(f"Alert with {GROUPS} groups live, beside one quiet group", loaded, quiet, 3)
 
 
 async def sizing(data: Path) -> None:
-    async with open_stage(GROUPS, WRITERS, DASHBOARDS) as stage:
-        await under_load(stage, stage.rooms[: GROUPS // 4], data, 1)
-        if not programs():
-            print("  PostgreSQL's server is not installed")
-            return
-        with Postgres() as postgres:
-            (url := stage.folder / "url").write_text(postgres.url)
-            await under_load(stage, stage.rooms, data, 1, database={"file": str(url)})
+    """A quarter of `load` for half a minute, on each database."""
+    with english_only():
+        async with open_stage(GROUPS // 4, WRITERS, GROUPS // 4 // GROUPS_EACH) as stage:
+            await under_load(stage, stage.rooms, data, 0.5)
+            if not programs():
+                print("  PostgreSQL's server is not installed")
+                return
+            with Postgres() as postgres:
+                (url := stage.folder / "url").write_text(postgres.url)
+                await under_load(stage, stage.rooms, data, 0.5, database={"file": str(url)})

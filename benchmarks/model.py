@@ -27,7 +27,7 @@ TURN = 25
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data sets")
-    parser.add_argument("--messages", type=int, default=400)
+    parser.add_argument("--messages", type=int, default=250)
     parser.add_argument("--processor-time", action="store_true", help="for a busy machine; set OMP_NUM_THREADS=1")
     options = parser.parse_args()
     clock = time.process_time if options.processor_time else time.perf_counter

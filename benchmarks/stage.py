@@ -23,6 +23,7 @@ from benchmarks.measures import COMMAND
 from bot.demo.homeserver import Homeserver, free_port
 from bot.demo.people import ENCRYPTION, Person, Received, checked, until
 from bot.domain import events
+from bot.domain.records import Message
 from bot.engine.loading import load_config
 from bot.store import Store
 
@@ -52,6 +53,9 @@ class Bot:
     @property
     def names(self) -> list[str]:
         return [group["name"] for group in self.config["groups"]]
+
+    def messages(self) -> list[Message]:
+        return self.store.records.find(self.names, Message)
 
     def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()

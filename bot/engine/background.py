@@ -16,6 +16,8 @@ from bot.engine.reading import (
     ALARM_LOOKS,
     FLOOD_LOOKS,
     INTENTS,
+    LONG_FLOODS,
+    LONG_MESSAGES,
     SECOND_LOOKS,
     Fetch,
     Findings,
@@ -31,6 +33,8 @@ T = TypeVar("T")
 DEADLINE_SECONDS = 10.0
 FLOOD, FLOOD_WITHIN = 6, timedelta(seconds=20)
 """Someone who needs more second looks than this, this close together, no longer holds up the room."""
+HUGE_MESSAGE = 12_000
+"""Characters: about 2,000 words, which take seconds to read."""
 
 
 class Job(NamedTuple):
@@ -90,6 +94,8 @@ class BackgroundReading:
                 return begun
             if begun.lane.holds_room and self._is_flooding(event):
                 begun = replace(begun, lane=FLOOD_LOOKS)
+            elif begun.lane == LONG_MESSAGES and self._is_pouring(arrival):
+                begun = replace(begun, lane=LONG_FLOODS)
             future = self._submit(begun.lane, begun.finish, begun.urgency)
             self._jobs[event.id] = Job(begun, future, time.monotonic() + DEADLINE_SECONDS)
         work, future, due = self._jobs[event.id]
@@ -128,9 +134,12 @@ class BackgroundReading:
         times.append(event.time)
         return flooding
 
+    def _is_pouring(self, arrival: Arrival) -> bool:
+        return len(arrival.text or "") > HUGE_MESSAGE or self._waiting[LONG_MESSAGES, arrival.event.sender] > FLOOD
+
     def _submit(self, lane: Lane, work: Callable[[], T], urgency: float = 0) -> Future[T]:
         if lane not in self._threads:
-            self._threads[lane] = Pool(lane.threads, lane.name)
+            self._threads[lane] = Pool(lane.threads, lane.name, gives_way=lane.gives_way)
         job = self._threads[lane].submit(work, urgency)
         job.add_done_callback(lambda _: self._wake())
         return job

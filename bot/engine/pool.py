@@ -1,19 +1,26 @@
 """Threads that take the most urgent of the waiting work first."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from queue import PriorityQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+NICENESS = 10
+"""Against a busy thread it leaves a tenth of a core."""
 
 
 class Pool:
     """Work of equal urgency is taken in the order in which it came."""
 
-    def __init__(self, threads: int, name: str) -> None:
-        self._threads = ThreadPoolExecutor(threads, name)
+    def __init__(self, threads: int, name: str, *, gives_way: bool = False) -> None:
+        # Only on Linux does a thread have a priority of its own.
+        lower = partial(os.nice, NICENESS) if gives_way and sys.platform == "linux" else None
+        self._threads = ThreadPoolExecutor(threads, name, initializer=lower)
         self._waiting: PriorityQueue[tuple[float, int, Future[Any], Callable[[], Any]]] = PriorityQueue()
         self._numbers = count()
 

@@ -23,7 +23,7 @@ LONG_MESSAGE = 1500
 MAX_PHOTO_BYTES = 25_000_000
 RISKS = frozenset({"violence", "abuse", "medical_urgent"})
 AFTER_WORRY = 0.1
-"""The least urgency of a line that follows a worrying one. A bare "yes" scores nothing by itself."""
+"""The least urgency of a dark line, or one after a dark or worrying one. A bare "yes" scores nothing by itself."""
 
 Fetch = Callable[[events.Attachment], bytes]
 """Gives a decrypted file of at most MAX_PHOTO_BYTES, or raises."""
@@ -60,9 +60,13 @@ class Lane:
     """Whether the sender's later events wait for it."""
     holds_room: bool = False
     """Whether everyone's later messages in the room wait too, because they are read in its light."""
+    gives_way: bool = False
+    """Whether all other work comes first when the machine is busy."""
 
 
 LONG_MESSAGES = Lane("long-messages", threads=2, most_waiting=100, keeps_order=True)
+LONG_FLOODS = Lane("long-floods", threads=2, most_waiting=1, keeps_order=True, gives_way=True)
+"""Huge messages, and the long ones of someone who has many waiting. They are still counted in `LONG_MESSAGES`."""
 PHOTOS = Lane("photos", threads=2, most_waiting=10, keeps_order=False)
 # One look uses up to four cores. More looks at once would finish no sooner, and would slow everything else.
 _LOOKS_AT_ONCE = max(1, (os.cpu_count() or 1) // 4)
@@ -149,7 +153,7 @@ def _glance(group: Group, text: str, context: Context, earlier: Earlier, *, staf
             log_failure("The second reader", error)
             return by_itself("failed")
 
-    least = AFTER_WORRY if any(turn.worrying for turn in context.turns) else 0
+    least = AFTER_WORRY if reading.dark or any(turn.worrying or turn.dark for turn in context.turns) else 0
     urgency = max(least, *(reading.scores.get(name, 0) for name in ("crisis", *RISKS)))
     return SlowWork(ALARM_LOOKS if tells_of_risk(reading) else SECOND_LOOKS, finish, by_itself("late"), urgency)
 

@@ -61,7 +61,10 @@ def _words(text: str) -> list[str]:
 
 def shown_text(body: str, content: object) -> str:
     """The body, if it has all the words of the HTML. Otherwise the HTML's text, and the body's lines that add to it."""
-    html = _Text(text_at(content, "formatted_body"))
+    formatted = text_at(content, "formatted_body")
+    if not formatted:
+        return body
+    html = _Text(formatted)
     remaining = iter(_words(body))
     if not html.has_spoiler and all(word in remaining for word in html.words):
         return body

@@ -1,5 +1,6 @@
 """Follows each member's distress and engagement, and notes distress that is high or rising."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import islice
 from statistics import fmean
@@ -12,6 +13,7 @@ from plugins.distress.scores import faded
 
 KIND = "distress"
 WINDOW = timedelta(minutes=20)
+LATELY = timedelta(minutes=10)
 QUARREL = timedelta(minutes=8)
 SUFFERING = ("fear", "sadness", "hopelessness", "loneliness")
 RISE = 0.6
@@ -68,11 +70,23 @@ class Distress(Keeping):
 
     def _keeps_rising(self, standing: Standing, message: Message) -> bool:
         """Whether a run of their messages, and not just the last, stands well above their usual."""
-        level, earlier = 0.0, []
-        for said in self.group.find(Message, message.member):
-            score = distress_of(said)
-            if score is not None and said.in_discussion:
-                level = level + (score - level) * RISE if score > level else faded(level, score, said)
-                earlier += [score] if said.time < message.time - WINDOW else []
+        lately = list(self.group.newest_messages(self.group.now - LATELY, message.member))[::-1]
+        if _level(_scored(lately), start=1) < RAISED:  # Then nothing earlier can matter, and need not be fetched.
+            return False
+        scored = _scored(self.group.find(Message, message.member))
+        earlier = [score for said, score in scored if said.time < message.time - WINDOW]
         usual = fmean(earlier) if len(earlier) >= 3 else USUAL
-        return level >= max(RAISED, (usual if standing.baseline is None else standing.baseline) + ABOVE_BASELINE)
+        usual = usual if standing.baseline is None else standing.baseline
+        return _level(scored, start=0) >= max(RAISED, usual + ABOVE_BASELINE)
+
+
+def _scored(messages: Iterable[Message]) -> list[tuple[Message, float]]:
+    scores = ((message, distress_of(message)) for message in messages if message.in_discussion)
+    return [(message, score) for message, score in scores if score is not None]
+
+
+def _level(scored: Iterable[tuple[Message, float]], start: float) -> float:
+    level = start
+    for message, score in scored:
+        level = level + (score - level) * RISE if score > level else faded(level, score, message)
+    return level
