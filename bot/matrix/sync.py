@@ -243,7 +243,8 @@ class Sync:
         due = at is not None and (self.stalled or time.time() - self._saved_at > SAVE_SECONDS)
         # Storing takes a disk write, which typing and the bot's own messages are not worth.
         if news or rosters or batch.locked or echoes or moved or due:
-            with account.store.transaction():
+            # Events that are lost with their token are fetched again.
+            with account.store.transaction(repeatable=at is not None):
                 self._poster.recognise(echoes)
                 account.store.inbox.accept(news)
                 self.receiver.save(batch)

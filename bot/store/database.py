@@ -68,12 +68,16 @@ class Database:
                 raise InputError("The database was written by a newer cofacilitator. Upgrade this one") from None
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """Everything that this thread stores inside is stored together. Never await inside it."""
+    def transaction(self, *, repeatable: bool = False) -> Iterator[Connection]:
+        """Everything that this thread stores inside is stored together. Never await inside it.
+
+        It is `repeatable` if it would be done again after a power cut that lost it whole. SQLite then does not wait
+        for the disk, and the next transaction that does takes this one with it.
+        """
         if (connection := getattr(self._local, "connection", None)) is not None:
             yield connection
             return
-        with self.engine.begin() as connection:
+        with self.engine.connect() as connection, self._unflushed(connection, repeatable), connection.begin():
             self._local.connection = connection
             try:
                 if self.guard and not connection.info.get("guarded"):
@@ -82,6 +86,19 @@ class Database:
                 yield connection
             finally:
                 self._local.connection = None
+
+    @contextmanager
+    def _unflushed(self, connection: Connection, wanted: bool) -> Iterator[None]:
+        if not wanted or self.shared:
+            yield
+            return
+        sqlite_connection: Any = connection.connection.driver_connection
+        sqlite_connection.execute("PRAGMA synchronous=NORMAL")
+        try:
+            yield
+        finally:
+            sqlite_connection.rollback()  # A commit that failed leaves its transaction open.
+            sqlite_connection.execute("PRAGMA synchronous=FULL")
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import sqlalchemy
 
 from bot.api import Climate, Interval, Message, Plugin, Standing, Startup, on
 from bot.base.clock import Clock
@@ -19,6 +20,9 @@ from bot.engine.engine import Engine
 from bot.engine.loading import find_plugins
 from bot.engine.reading import LONG_MESSAGES
 from bot.store import Store
+from bot.store.cipher import Cipher
+from bot.store.database import Database
+from bot.store.state import State
 from bot.testing import Script, TestGroup, reading, user
 from tests.host.test_engine import Slow
 from tests.web.site import until
@@ -94,6 +98,22 @@ def test_a_deletion_takes_what_came_from_the_message_out_of_memory():
     assert group.group.find(Note)
     group.delete("Ann", said)
     assert not group.group.find(Note) and not group.group.find(Message)
+
+
+def test_only_a_repeatable_transaction_skips_the_wait_for_the_disk(tmp_path):
+    db = Database(sqlalchemy.URL.create("sqlite", database=str(tmp_path / "db")), Cipher("key"))
+
+    def waits():
+        return db.rows(sqlalchemy.text("PRAGMA synchronous")) == [(2,)]
+
+    with db.transaction(repeatable=True):
+        assert not waits()
+    assert waits()
+    with pytest.raises(ZeroDivisionError), db.transaction(repeatable=True):
+        State(db, "space").put("key", 1)
+        _ = 1 / 0
+    assert waits() and State(db, "space").get("key") is None
+    db.engine.dispose()
 
 
 @pytest.fixture
