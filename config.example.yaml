@@ -73,7 +73,7 @@ groups:
     # members:
     #   "@pat:example.org": {name: Pat, role: caregiver, age: 58, cancer: lung, region: CA-BC}
 
-# Everything below is optional, and shows the default where there is one. docs/configuration.md lists every setting.
+# Everything below is optional, and shows the default where there is one. docs/configuration.md has the rest.
 
 # Text messages, calls or e-mail for staff, and a monitor that notices a dead bot. None is set by default.
 # paging:
