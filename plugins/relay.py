@@ -44,6 +44,8 @@ class Conversation(Record):
     table = "relay_conversation"
 
     messages: int = 0
+    cut_off: bool = False
+    """Both sides have been told that no more is passed on."""
 
 
 def _open_requests(group: Group, user: str | None = None) -> list[DataRequest]:
@@ -155,9 +157,10 @@ class Relay(Plugin):
         quote = group.quote(event.text, LONGEST, source=event.source) if shown else ""
         # While a risk is open, its own alerts carry every word.
         alerted = bool(group.open_risks(user)) and event.agreed
-        flooding = talk.messages > MOST_PASSED and topic not in PRESSING and not alerted
+        flooding = talk.messages > MOST_PASSED and topic not in (*PRESSING, "data", "death") and not alerted
         if flooding:
-            if talk.messages == MOST_PASSED + 1:
+            if not talk.cut_off:
+                group.save(talk.model_copy(update={"cut_off": True}))
                 group.tell_facilitators("relay", self.phrase("flood", name=group.name_of(user)), member=user)
                 self._receipt(user, self.phrase("not_passed", facilitator=facilitator_names(group)), lifeline=True)
             return

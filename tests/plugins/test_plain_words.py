@@ -154,6 +154,15 @@ def test_a_flood_stops_ringing_the_phone_but_a_plea_still_does():
     assert len(group.notes) == 4
 
 
+def test_a_flood_is_never_cut_off_in_silence_and_hides_no_data_request():
+    group = TestGroup("Ana")
+    for n in range(23):
+        group.whisper("Ana", "please help me" if n == 20 else f"The dog has eaten slipper number {n + 20}")
+    assert sum("not passing on" in message.text for message in relayed(group)) == 1
+    group.whisper("Ana", "Please delete my data")
+    assert group.group.find(DataRequest)
+
+
 @pytest.mark.parametrize(("verdict", "resumed"), [("remove Walter", False), ("restore Walter", True)])
 def test_news_of_a_death_pauses_everything_until_a_facilitator_confirms(verdict, resumed):
     group = TestGroup("Walter")
