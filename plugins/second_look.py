@@ -2,8 +2,10 @@
 
 from datetime import timedelta
 
-from bot.api import Message, Note, Plugin, Record, on
+from bot.api import Edit, Message, Note, Plugin, Record, on
 
+DOUBT_PAUSE = timedelta(hours=12)
+"""A member gets one note in this time, which outlasts a session."""
 WARNING_PAUSE = timedelta(hours=6)
 
 
@@ -27,10 +29,21 @@ class SecondLook(Plugin):
         if message.staff:
             return
         reading = message.reading
-        if reading.doubtful and all(note.kind != "doubt" for note in self.group.find(Note, message.member)):
-            self.note(message, "doubt", self.phrase("doubt"), importance=3, label="crisis")
+        self._note_doubt(message)
         if reading.second_look in ("missing", "late", "failed"):
             self._warn(reading.second_look)
+
+    @on(Edit)
+    def edited(self, edit: Edit) -> None:
+        if not (edit.message.staff or edit.undone):
+            self._note_doubt(edit.message)
+
+    def _note_doubt(self, message: Message) -> None:
+        if not message.reading.doubtful:
+            return
+        doubts = (note for note in self.group.find(Note, message.member) if note.kind == "doubt")
+        if all(self.group.now - note.time >= DOUBT_PAUSE for note in doubts):
+            self.note(message, "doubt", self.phrase("doubt"), importance=3, label="crisis")
 
     def _warn(self, why: str) -> None:
         group = self.group

@@ -73,6 +73,23 @@ def test_a_doubtful_message_is_one_note_that_does_not_repeat():
     assert note.level == "note" and "worth a look" in note.text and "so tired of it all 1" in note.text
 
 
+def test_a_doubtful_message_days_after_the_last_is_a_new_note():
+    group = TestGroup("Ana")
+    group.start()
+    group.say("Ana", "so tired of it all", "doubtful")
+    group.wait(days=3)
+    group.say("Ana", "I do not see the point any more", "doubtful")
+    assert [note.kind for note in group.notes] == ["doubt", "doubt"]
+
+
+def test_an_edit_into_a_doubtful_message_is_a_note():
+    group = TestGroup("Ana")
+    group.start()
+    said = group.say("Ana", "so tired")
+    group.say("Ana", "so tired of it all", "doubtful", edits=said)
+    assert [note.kind for note in group.notes] == ["doubt"]
+
+
 def test_when_the_second_look_fails_the_first_reader_decides_and_the_facilitator_is_told_once():
     group = TestGroup("Ana", model=Rereader(lambda text: 1 / 0))
     group.start()
