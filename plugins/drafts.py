@@ -73,8 +73,8 @@ def group_note(view: View, session: Session) -> Text:
 def member_note(view: View, session: Session, member: str) -> Text:
     talk = _talk(view, session, member)
     number = next((contact.entries.get("record_number") for contact in view.group.history(Contact, member)), None)
-    standing = next(iter(view.find(Standing, member, [session])), None)
-    answers = joined((answer.label for answer in view.find(CheckinAnswer, member, [session])), " → ")
+    standing = next((standing for standing in view.find(Standing, member, [session]) if standing.scored), None)
+    answers = joined((answer.worded or answer.label for answer in view.find(CheckinAnswer, member, [session])), " → ")
     concerns = Counter(concern for message in talk for concern in message.reading.concerns).most_common(THEMES)
     sent = joined((each.title for each in view.find(Suggestion, member, [session]) if each.state == "sent"), "; ")
     covered = bool(talk) or view.group.member(member).agreed("analysis", at=session.time)

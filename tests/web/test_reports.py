@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from bot.domain import events
 from bot.domain.records import Contact, Risk, SafetyPlan
+from bot.language.reading import Reading
 from bot.testing import TestGroup, user
 from plugins.risk.reports import months
 from tests.web.site import evening, read, until
@@ -92,6 +93,16 @@ def test_drafts_hold_stored_facts_and_no_other_members_name(new_site):
     ana = ana.partition("signed by")[0]
     assert all(part in ana for part in ("sleep", "referred on", "[name] will drive her")) and "Ben" not in ana
     assert "goodbye" not in ana and "not a risk assessment" in ben and "No message" in cy and "not agreed" in dee
+
+
+def test_a_draft_gives_no_level_of_distress_for_messages_that_were_not_read(new_site):
+    group = new_site("Ana")
+    group.start()
+    group.script.readings["Ich kann nicht mehr"] = Reading(unread=True)
+    group.say("Ana", "Ich kann nicht mehr")
+    group.command("end")
+    draft = read(group, "drafts")
+    assert "could not read: 1" in draft and "on average" not in draft
 
 
 def test_the_monthly_figures():
