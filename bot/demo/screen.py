@@ -23,8 +23,6 @@ LINE_SECONDS = 0.22
 BOX_SECONDS = 1.3
 ALERT_SECONDS = 4.0
 LONGEST_BOX = 24
-# After each of a check-in's choices but the fifth and the last.
-BETWEEN_CHOICES = re.compile(r"(?m)^([1-46-8]\. \S+ \S+)\n(?=\d)")
 LONG_LINK = re.compile(r"(https?://\S{48})\S{2,}")
 
 
@@ -97,6 +95,6 @@ class Screen:
 
 
 def _tidy(text: str) -> str:
-    """With a check-in's choices side by side, links cut short, and nothing that could drive the terminal."""
-    text = LONG_LINK.sub(r"\1…", BETWEEN_CHOICES.sub(r"\1   ", text))
+    """With links cut short, and nothing that could drive the terminal."""
+    text = LONG_LINK.sub(r"\1…", text)
     return "\n".join(HIDDEN.sub(" ", line) for line in text.splitlines() if line)

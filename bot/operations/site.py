@@ -70,6 +70,11 @@ class Site(Desk):
         plugins = find_plugins(self.config.plugin_folder)
         return Engine(self.config, self.store, NoModel(), plugins, datetime.now(UTC), serve=False)
 
+    def alerted_staff(self) -> dict[str, str]:
+        """Each person who may get an alert now, with the name of one of their groups."""
+        groups, now = [group for group in self.config.groups if not group.shadow], datetime.now(UTC)
+        return {user: group.name for group in groups for user in (*group.on_duty(now), *group.responders)}
+
     def erase(self, user: str) -> list[str]:
         remains = super().erase(user)
         with hold_if_stopped(self.config) as stopped:

@@ -38,11 +38,9 @@ async def stand_in(site: Site) -> AsyncIterator[None]:
 async def send_test_alerts(site: Site) -> list[Finding]:
     """One to each person who may get a real one."""
     now, outbox = datetime.now(UTC), site.store.outbox
-    groups = [group for group in site.config.groups if not group.shadow]
-    recipients = {user: group.name for group in groups for user in (*group.on_duty(now), *group.responders)}
     alerts = {
         user: Outgoing(group=name, time=now, to="facilitator", user=user, level="urgent", kind="test", text=TEXT)
-        for user, name in recipients.items()
+        for user, name in site.alerted_staff().items()
     }
     for alert in alerts.values():
         outbox.add(alert)

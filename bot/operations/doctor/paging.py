@@ -17,12 +17,6 @@ DRILL_EVERY = timedelta(days=90)
 LOOK_SECONDS = 0.5
 
 
-def _staff(site: Site) -> dict[str, str]:
-    """Each person who may get an alert, with one of their groups."""
-    groups, now = [group for group in site.config.groups if not group.shadow], datetime.now(UTC)
-    return {user: group.name for group in groups for user in (*group.on_duty(now), *group.responders)}
-
-
 def _drills(site: Site, user: str) -> list[Drill]:
     return site.store.records.find([group.name for group in site.config.groups], Drill, member=user)
 
@@ -39,7 +33,7 @@ def check_paging(site: Site) -> Iterator[Finding]:
     if not paging.heartbeat:
         yield warn("paging", "There is no `heartbeat`, so nobody is paged if the bot itself stops.")
     recent = datetime.now(UTC) - DRILL_EVERY
-    for user in _staff(site):
+    for user in site.alerted_staff():
         arrived = [drill.time for drill in _drills(site, user) if drill.page_arrived and drill.time > recent]
         if user not in paging.pagers:
             yield warn("paging", f"{user} has no pager.")
@@ -51,7 +45,7 @@ def check_paging(site: Site) -> Iterator[Finding]:
 
 async def run_drill(site: Site, minutes: float) -> AsyncIterator[Finding]:
     """Has the running bot send a drill, and reports each person as they confirm it."""
-    waiting = _staff(site)
+    waiting = site.alerted_staff()
     before = {user: len(_drills(site, user)) for user in waiting}
     for group in set(waiting.values()):
         users = tuple(user for user in waiting if waiting[user] == group)
