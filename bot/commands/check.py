@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import InputError
+from bot.commands.options import ConfigFile
 
 
 def check(
-    config: Annotated[Path, typer.Argument(help="The config file.")] = Path("config.yaml"),
+    config: ConfigFile = Path("config.yaml"),
     wording: Annotated[bool, typer.Option("--wording", help="Print every sentence that can be reworded.")] = False,
     language: Annotated[str | None, typer.Option(help="With --wording, print this language's, for review.")] = None,
 ) -> None:

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from bot.commands.options import ConfigFile
+
 
 def contacts(
-    config: Annotated[Path, typer.Argument(help="The config file.")],
+    config: ConfigFile,
     roster: Annotated[Path, typer.Argument(help="A spreadsheet with a row for each member.")],
 ) -> None:
     """Store members' phone numbers, addresses, emergency contacts and record numbers. Exits 1 if a row is left out."""

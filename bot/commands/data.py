@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import InputError
-from bot.commands.deidentify import ConfigFile
+from bot.commands.options import ConfigFile
 
 MEMBER = "Their Matrix id, or their whole name."
 Who = Annotated[str, typer.Argument(help=MEMBER)]

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import InputError
+from bot.commands.options import ConfigFile
 
 SPEAKERS = ("speaker", "author", "name", "sender", "from", "user", "username", "member")
 
-ConfigFile = Annotated[Path, typer.Argument(help="The config file.")]
 Recognisers = Annotated[
     list[str] | None, typer.Option(help="Another name recogniser's folder or Hugging Face id, cased first. Repeatable.")
 ]

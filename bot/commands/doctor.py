@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from bot.commands.options import ConfigFile
+
 STYLES = {"ok": "green", "warn": "yellow", "FAIL": "bold red"}
 
 
 def doctor(
-    config: Annotated[Path, typer.Argument(help="The config file.")] = Path("config.yaml"),
+    config: ConfigFile = Path("config.yaml"),
     alert: Annotated[bool, typer.Option(help="Send each facilitator and backup a test alert.")] = True,
     drill: Annotated[bool, typer.Option("--drill", help="Page all staff, and wait for each to confirm.")] = False,
     wait: Annotated[float, typer.Option(min=0, max=60, help="How many minutes a drill waits.")] = 10,

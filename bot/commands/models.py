@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.commands.deidentify import ConfigFile
+from bot.commands.options import ConfigFile
 
 TAKES_EFFECT = "A running bot changes to it within seconds."
 

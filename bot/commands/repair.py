@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import InputError
-from bot.commands.deidentify import ConfigFile
+from bot.commands.options import ConfigFile
 
 
 def repair(config: ConfigFile, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from bot.base.errors import InputError
+from bot.commands.options import DayFirst, Elapsed
 from bot.language.labels import Sensitivity
 
 REMINDERS = "The alert about {} repeats until someone replies “seen”. Its reminders are left out here."
@@ -23,8 +24,8 @@ def replay(
     sensitivity: Annotated[Sensitivity, typer.Option(help="How readily a risk is raised.")] = "standard",
     config: Annotated[Path | None, typer.Option(help="Use this config's model, wording and catalogue.")] = None,
     timezone: Annotated[str | None, typer.Option(help="For times without an offset.", show_default="UTC")] = None,
-    dayfirst: Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 02/03/2027.")] = None,
-    elapsed: Annotated[bool | None, typer.Option("--elapsed/--time-of-day", help="How to read 12:45.")] = None,
+    dayfirst: DayFirst = None,
+    elapsed: Elapsed = None,
 ) -> None:
     """Play transcripts through the bot and print what it would have sent."""
     from bot.commands.prepare import ready_for

@@ -9,11 +9,10 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import InputError
-from bot.commands.deidentify import ConfigFile
+from bot.commands.options import ConfigFile, DayFirst
 
 Page = Annotated[Path, typer.Option(help="The HTML file to write.")]
 Note = Annotated[str, typer.Option(help="A line for the top of the page.")]
-DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 02/03/2027.")]
 
 
 def validate(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.commands.deidentify import ConfigFile
+from bot.commands.options import ConfigFile
 
 
 def retire(

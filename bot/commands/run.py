@@ -1,12 +1,13 @@
 """`cofacilitator run`"""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
+from bot.commands.options import ConfigFile
 
-def run(config: Annotated[Path, typer.Argument(help="The config file.")] = Path("config.yaml")) -> None:
+
+def run(config: ConfigFile = Path("config.yaml")) -> None:
     """Run the bot until it is stopped. Edits to the config take effect by themselves."""
     import asyncio
     import os

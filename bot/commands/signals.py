@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.base.errors import InputError
+from bot.commands.options import DayFirst, Elapsed
 
 NEAR = 0.8
 
@@ -17,6 +18,8 @@ def signals(
     files: Annotated[list[Path], typer.Argument(help="Transcripts, as for `replay`.")],
     near: Annotated[bool, typer.Option("--near", help="Also show what nearly matched.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each match.")] = False,
+    dayfirst: DayFirst = None,
+    elapsed: Elapsed = None,
 ) -> None:
     """Show what the clinic's own signals would match in a transcript."""
     from bot.base.text import inline
@@ -37,7 +40,7 @@ def signals(
     defined = (clinic or document.validate(SignalsFile)).signals
     if not defined:
         raise InputError("has nothing under `signals`. docs/signals.md shows how to write one", config)
-    turns = [turn for week in read_transcripts(files, UTC, None, None, [read_export]).weeks for turn in week]
+    turns = [turn for week in read_transcripts(files, UTC, dayfirst, elapsed, [read_export]).weeks for turn in week]
     finder = SignalFinder(defined, Model.load(clinic.model if clinic else None))
     found = [
         (turn, match)

@@ -1,15 +1,15 @@
 """`cofacilitator signin`"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.base.errors import InputError
+from bot.commands.options import ConfigFile
 
 
 def signin(
-    config: Annotated[Path, typer.Argument(help="The config file.")],
+    config: ConfigFile,
     user: Annotated[str, typer.Argument(help="The Matrix id of a member of staff or a privacy officer.")],
 ) -> None:
     """Print a single-use dashboard link for someone who was paged while chat is down."""

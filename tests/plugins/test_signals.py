@@ -94,9 +94,9 @@ def test_each_level_goes_its_own_way():
 def test_one_command_shows_the_matches_in_a_transcript(tmp_path):
     (tmp_path / "signals.yaml").write_text(json.dumps({"signals": [HOME]}))
     (tmp_path / "week.csv").write_text(
-        f"time,speaker,text\n2027-02-09 19:00,Ana,Hello\n2027-02-09 19:01,Ben,{EVICTED}\n"
+        f"time,speaker,text\n09/02/2027 19:00,Ana,Hello\n09/02/2027 19:01,Ben,{EVICTED}\n"
     )
-    shown = command("signals", tmp_path / "signals.yaml", tmp_path / "week.csv")
+    shown = command("signals", tmp_path / "signals.yaml", tmp_path / "week.csv", "--day-first")
     assert "1 of 2 messages" in shown.text and f"Ben: {EVICTED}" in shown.text
 
 
