@@ -8,8 +8,7 @@ class AssistedDying(Plugin):
 
     @on(Message)
     def notice(self, message: Message) -> None:
-        noted = any(note.kind == "assisted_dying" for note in self.group.find(Note, message.member))
-        if message.has(*self.group.trusted("assisted_dying")) and not (
-            noted or message.staff or message.reading.crisis
-        ):
+        if message.staff or message.reading.crisis or not message.has(*self.group.trusted("assisted_dying")):
+            return
+        if all(note.kind != "assisted_dying" for note in self.group.find(Note, message.member)):
             self.note(message, "assisted_dying", self.phrase("note"), label="assisted_dying")

@@ -60,8 +60,8 @@ class Briefing(overview.Overview):
         if (briefed := group.get(Briefed)) and briefed.session == last and start - briefed.time <= BEFORE * 2:
             return
         group.save(Briefed(session=last))
-        current = {each.member for each in group.members}
-        struggled = [each.member for each in group.find(Standing, session=last) if each.peak >= STRUGGLED]
+        current = {member.member for member in group.members}
+        struggled = [standing.member for standing in group.find(Standing, session=last) if standing.peak >= STRUGGLED]
         carried = [
             *self.risk_lines(),
             *self.closed_risk_lines(last),

@@ -44,7 +44,7 @@ CHEERFUL_WITHIN = timedelta(minutes=20)
 # The room is left to answer a painful disclosure, though not for so long that the check-in is lost.
 PAUSE_AFTER_PAIN, LONGEST_PAUSE = timedelta(minutes=3), timedelta(minutes=4)
 HELD_FOR_RISK = timedelta(minutes=15)
-A_ROW = 3
+FEELINGS_PER_ROW = 3
 
 
 class Feeling(Section):
@@ -163,7 +163,7 @@ class Checkins(Plugin):
             self._post()
 
     def _risk_unseen(self) -> bool:
-        """One that nobody answers must not cost the others every check-in."""
+        """Only a recent one counts, so that a risk that nobody answers does not stop every check-in."""
         now = self.group.now
         return any(not risk.seen and now - risk.time < HELD_FOR_RISK for risk in self.group.open_risks())
 
@@ -179,7 +179,8 @@ class Checkins(Plugin):
     def _question(self, checkin: Round) -> Text:
         shown = (self._shown(feeling.emoji, feeling.label) for feeling in checkin.feelings)
         entries = [joined((str(number), feeling), " ") for number, feeling in enumerate(shown, 1)]
-        rows = (joined(entries[start : start + A_ROW], " · ") for start in range(0, len(entries), A_ROW))
+        starts = range(0, len(entries), FEELINGS_PER_ROW)
+        rows = (joined(entries[start : start + FEELINGS_PER_ROW], " · ") for start in starts)
         return self.phrase("private", feelings=lines(*rows))
 
     def _post(self) -> None:
@@ -270,7 +271,7 @@ class Checkins(Plugin):
         if choice is None or group.get(CheckinAnswer, message.member, checkin.key):
             return
         # After a question from the facilitator, a number may be the answer to that.
-        asked = any(each.staff and asks(each.text) for each in group.recent(Message, checkin.time - IN_ROOM / 2))
+        asked = any(other.staff and asks(other.text) for other in group.recent(Message, checkin.time - IN_ROOM / 2))
         if group.member(message.member).agreed("checkins", message.time) and not (
             asked and plain(message.text).isdigit()
         ):
@@ -288,7 +289,8 @@ class Checkins(Plugin):
         self._show(checkin)
         if feeling.mood < 0:
             said = list(group.newest_messages(group.now - CHEERFUL_WITHIN, member))
-            cheerful = any(each.has("joy") for each in said) and all(each.reading.distress_score < 0.5 for each in said)
+            calm = all(message.reading.distress_score < 0.5 for message in said)
+            cheerful = calm and any(message.has("joy") for message in said)
             shown = self._shown(feeling.emoji, feeling.label)
             text = self.phrase("low_but_cheerful" if cheerful else "low", feeling=shown)
             importance = 3 if feeling.mood == -2 else 2 if cheerful else 1

@@ -35,7 +35,7 @@ class Conflict(Plugin):
         group = self.group
         if _hostility(message) < DOUBTFUL:
             return
-        signals = [each for each in group.trusted(*HOSTILE) if message.has(each)]
+        signals = [signal for signal in group.trusted(*HOSTILE) if message.has(signal)]
         run = self._in_a_run(message)
         if not signals and not run:
             return
@@ -44,7 +44,8 @@ class Conflict(Plugin):
             exchange = Exchange(last=message.time)
         exchange.last = message.time
         exchange.barbs += 1
-        attack = any(message.reading.scores[each] >= UNMISTAKABLE for each in signals if each != "covert_aggression")
+        overt = (signal for signal in signals if signal != "covert_aggression")
+        attack = any(message.reading.scores[signal] >= UNMISTAKABLE for signal in overt)
         if not exchange.noted and (attack or run or exchange.barbs > 1):
             exchange.noted = True
             sentence = "harassment" if "harassment" in signals else "conflict" if message.has("aggression") else "cold"
@@ -59,8 +60,8 @@ class Conflict(Plugin):
             self.watch(message)
 
     def _in_a_run(self, message: Message) -> bool:
-        run = [each for each in self.group.recent(Message, message.time - RUN_WITHIN) if _hostility(each) >= DOUBTFUL]
-        return len({each.member for each in run}) > 1 and sum(map(_hostility, run)) >= RUN_WEIGHT
+        run = [said for said in self.group.recent(Message, message.time - RUN_WITHIN) if _hostility(said) >= DOUBTFUL]
+        return len({said.member for said in run}) > 1 and sum(map(_hostility, run)) >= RUN_WEIGHT
 
 
 def _hostility(message: Message) -> float:

@@ -72,7 +72,8 @@ class Controls(overview.Overview):
         standings = [standing for standing in group.find(Standing) if standing.member in covered]
         standings.sort(key=lambda standing: -standing.strain)
         members = [
-            self.member_line(each, self.distress_words(each.distress), self._presence(each)) for each in standings
+            self.member_line(standing, self.distress_words(standing.distress), self._presence(standing))
+            for standing in standings
         ]
         group.reply(command, lines(*self.risk_lines(), state, *members, *self.coverage_lines(), self.connection_line()))
 

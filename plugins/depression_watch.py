@@ -182,12 +182,16 @@ class DepressionWatch(Plugin):
 
     def _fortnight(self, member: str) -> Fortnight:
         since = self.group.now - WINDOW
-        messages = [each for each in self.group.history(Message, member, since=since) if not each.reading.unread]
-        mistaken = {each.source for each in self.group.history(Mistake, member, since=since) if each.kind == "crisis"}
-        areas = {area: [each for each in messages if each.has(area)] for area in self.group.trusted(*SYMPTOMS)}
+        written = self.group.history(Message, member, since=since)
+        messages = [message for message in written if not message.reading.unread]
+        mistakes = self.group.history(Mistake, member, since=since)
+        mistaken = {mistake.source for mistake in mistakes if mistake.kind == "crisis"}
+        areas = {area: [message for message in messages if message.has(area)] for area in self.group.trusted(*SYMPTOMS)}
         thoughts = areas.get("symptom_self_harm", [])
         areas["symptom_self_harm"] = [
-            each for each in messages if (each.reading.crisis or each in thoughts) and each.key not in mistaken
+            message
+            for message in messages
+            if (message.reading.crisis or message in thoughts) and message.key not in mistaken
         ]
         return Fortnight(messages, {area: found for area, found in areas.items() if found})
 
@@ -206,14 +210,16 @@ class DepressionWatch(Plugin):
         """Each label with its heading and its clearest message: first what treatment does not explain."""
         found: list[tuple[str, Text, Message]] = []
         for area, messages in sorted(fortnight.areas.items(), key=lambda item: item[0] in ALSO_FROM_TREATMENT):
-            days = len({each.time.astimezone(self.group.config.zone).date() for each in messages})
-            clearest = max(messages, key=lambda each: each.reading.scores.get(area, 0))
+            days = len({message.time.astimezone(self.group.config.zone).date() for message in messages})
+            clearest = max(messages, key=lambda message: message.reading.scores.get(area, 0))
             found.append((area, self.phrase("area", area=self.phrase(area), days=days), clearest))
-        events = [each for each in fortnight.messages if each.has(*self.group.trusted("life_event"))]
-        return [*(("life_event", self.phrase("life_event"), each) for each in events[-2:]), *found]
+        events = [message for message in fortnight.messages if message.has(*self.group.trusted("life_event"))]
+        return [*(("life_event", self.phrase("life_event"), message) for message in events[-2:]), *found]
 
     def _context(self, member: str, fortnight: Fortnight) -> list[Text]:
-        positive, negative = (sum(each.has(*kind) for each in fortnight.messages) for kind in (POSITIVE, NEGATIVE))
+        positive, negative = (
+            sum(message.has(*kind) for message in fortnight.messages) for kind in (POSITIVE, NEGATIVE)
+        )
         balance = self.phrase("balance", positive=positive, negative=negative, messages=len(fortnight.messages))
         context: dict[str, Text] = {
             "balance_title": "" if fortnight.thin else balance,
@@ -258,7 +264,7 @@ class DepressionWatch(Plugin):
             self.group.reply(given, self.phrase("not_following", name=self.group.name_of(user)), member=user)
 
     def _factors(self, member: str) -> str:
-        return "; ".join(each.text for each in self.group.find(RiskFactor, member))
+        return "; ".join(factor.text for factor in self.group.find(RiskFactor, member))
 
     @command("factor", "factors", "risk factor", takes=(Who(), Words()))
     def enter_factor(self, given: Command) -> None:

@@ -76,9 +76,10 @@ def member_note(view: View, session: Session, member: str) -> Text:
     standing = next((standing for standing in view.find(Standing, member, [session]) if standing.scored), None)
     answers = joined((answer.worded or answer.label for answer in view.find(CheckinAnswer, member, [session])), " → ")
     concerns = Counter(concern for message in talk for concern in message.reading.concerns).most_common(THEMES)
-    sent = joined((each.title for each in view.find(Suggestion, member, [session]) if each.state == "sent"), "; ")
+    suggestions = view.find(Suggestion, member, [session])
+    sent = joined((suggestion.title for suggestion in suggestions if suggestion.state == "sent"), "; ")
     covered = bool(talk) or view.group.member(member).agreed("analysis", at=session.time)
-    unread = sum(each.count for each in view.find(Unread, member, [session]))
+    unread = sum(record.count for record in view.find(Unread, member, [session]))
     return lines(
         _heading(view, session, "member_heading", name=view.name(member)),
         _phrase("record_number", number=number) if number else "",

@@ -75,16 +75,16 @@ class Notes(Plugin):
     def offer(self, note: Note) -> None:
         group = self.group
         since = group.now - (MERGE_WITHIN if group.session else BETWEEN_SESSIONS)
-        own = [each for each in group.find(Note, note.member) if each.time >= since]
-        earlier = next((each for each in reversed(own) if each.state in DELIVERED), None)
+        own = [other for other in group.find(Note, note.member) if other.time >= since]
+        earlier = next((other for other in reversed(own) if other.state in DELIVERED), None)
         # While the facilitator is attending to a risk, a note about the same person adds nothing.
         at_risk = any(risk.alerted and risk.alerted >= since for risk in group.open_risks(note.member))
         if at_risk and note.kind != "conflict":
             note.state = "merged"
         elif earlier and not self._is_news(note, own):
             note.state = "merged"
-            if earlier.state != "wrong" and all(each.kind != note.kind for each in own):
-                self._send(note, earlier, [each.text for each in own if each.time >= earlier.time])
+            if earlier.state != "wrong" and all(other.kind != note.kind for other in own):
+                self._send(note, earlier, [other.text for other in own if other.time >= earlier.time])
         elif self._has_room(note):
             note.state = "sent"
             self._send(note, note, [])
@@ -93,17 +93,17 @@ class Notes(Plugin):
     @staticmethod
     def _is_news(note: Note, own: list[Note]) -> bool:
         """Whether it deserves its own notification, so soon after another about the same member."""
-        told = [each for each in own if each.state in DELIVERED]
-        another_matter = all(each.kind != note.kind for each in told)
-        return note.importance > max(each.importance for each in told) or (another_matter and note.importance == 3)
+        told = [other for other in own if other.state in DELIVERED]
+        another_matter = all(other.kind != note.kind for other in told)
+        return note.importance > max(other.importance for other in told) or (another_matter and note.importance == 3)
 
     def _has_room(self, note: Note) -> bool:
         group, limit = self.group, int(self.settings.limit)
-        if any(each.until > group.now for each in group.find(Snooze) if each.member in ("", note.member)):
+        if any(snooze.until > group.now for snooze in group.find(Snooze) if snooze.member in ("", note.member)):
             return False
         if not group.session:
             return note.importance > 1
-        sent = [each for each in group.find(Note) if each.state in DELIVERED]
+        sent = [other for other in group.find(Note) if other.state in DELIVERED]
         if note.importance == 1 and sent and group.now - sent[-1].time < LULL:
             return False
         # Lesser notes leave room for what may come later, and the gravest may go one over.

@@ -122,7 +122,7 @@ class Relay(Plugin):
 
     @on(Answer)
     def answers_facilitator(self, answer: Answer) -> bool:
-        """So that their "no" is not taken for the answer to an older question."""
+        """Claims a reply to a facilitator's message, so that a "no" is not taken to answer an older question."""
         recent = answer.time - answer.question.time < REMIND_AFTER
         answer.says_more |= answer.question.ref == RELAY and answer.direct and recent
         return answer.question.ref == RELAY and answer.says_more
@@ -133,7 +133,7 @@ class Relay(Plugin):
         # Even "ok" is worth passing on when it answers the facilitator.
         answering = event.answers == RELAY
         calm = not (event.reading and (event.reading.crisis or event.reading.doubtful or self.group.open_risks(user)))
-        # Unread, "thank you for everything" cannot be told from a farewell.
+        # Without the model's reading, "thank you for everything" could be a farewell.
         only_thanks = meaning.name == "thanks" and (meaning.likely if event.reading else meaning.exact)
         if not (only_thanks and calm and not answering):
             self._pass_on(event, asked_to=answering or self._is_errand(event))

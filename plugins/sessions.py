@@ -59,7 +59,7 @@ class Sessions(Plugin):
 
     def end_if_quiet(self, timer: Timer) -> None:
         if session := self.group.session:
-            talk = [each.time for each in self.group.recent(Message, timer.due - QUIET) if not each.private]
+            talk = [message.time for message in self.group.recent(Message, timer.due - QUIET) if not message.private]
             if talk and talk[-1] + QUIET > timer.due and timer.due < session.planned_end + LONGEST_OVERRUN:
                 self.at(talk[-1] + QUIET, self.end_if_quiet)
             else:

@@ -86,7 +86,9 @@ class Summary(overview.Overview):
     def _needs_word(self) -> list[Text]:
         """Members with a note that was held back, or whom no facilitator has addressed since; the gravest first."""
         group = self.group
-        spoken_to = {user: each.time for each in group.find(Message) if each.staff for user in each.addressed}
+        spoken_to = {
+            user: message.time for message in group.find(Message) if message.staff for user in message.addressed
+        }
         open_notes: dict[str, dict[str, Text]] = {}
         for note in sorted(group.find(Note), key=lambda note: (-note.importance, -note.time.timestamp())):
             attended = note.member in spoken_to and spoken_to[note.member] > note.time
@@ -107,8 +109,8 @@ class Summary(overview.Overview):
         for follow_up in group.find(FollowUp):
             if not follow_up.stays and follow_up.time < session.time:
                 group.delete(follow_up)
-        standings = sorted(group.find(Standing), key=lambda each: -each.peak)
-        messages = sum(each.messages for each in standings)
+        standings = sorted(group.find(Standing), key=lambda standing: -standing.peak)
+        messages = sum(standing.messages for standing in standings)
         added = Summing([])
         group.emit(added)
         text = lines(
@@ -132,7 +134,7 @@ class Summary(overview.Overview):
         return [*(self.outage_lines() or gap), *unread]
 
     def _no_risks(self) -> list[Text]:
-        """It is said without reserve only of a session that was read whole."""
+        """A plain "no open risks" is said only if the whole session was read."""
         group = self.group
         if self.outage_lines():
             return []
@@ -152,11 +154,16 @@ class Summary(overview.Overview):
     def _highlights(self) -> list[Text]:
         """The clearest example of each theme, then the next clearest, to fill one screen and no more."""
         group = self.group
-        talk = [each for each in group.find(Message) if each.in_discussion and not each.reading.crisis]
+        talk = [message for message in group.find(Message) if message.in_discussion and not message.reading.crisis]
         ranked = []
         for theme, signals in THEMES.items():
-            found = [(each.reading.scores[s], s, each) for each in talk for s in group.trusted(*signals) if each.has(s)]
-            best = {each.member: (signal, each) for _, signal, each in sorted(found, key=lambda hit: hit[0])}
+            found = [
+                (message.reading.scores[signal], signal, message)
+                for message in talk
+                for signal in group.trusted(*signals)
+                if message.has(signal)
+            ]
+            best = {message.member: (signal, message) for _, signal, message in sorted(found, key=lambda hit: hit[0])}
             order = sorted(best.values(), key=lambda hit: -hit[1].reading.scores[hit[0]])
             ranked += [(rank, theme, signal, message) for rank, (signal, message) in enumerate(order)]
         shown: dict[str, Text] = {}

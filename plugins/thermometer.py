@@ -32,7 +32,7 @@ from plugins._shared.answers import FEW_WORDS, MOODS, feeling_in, number_in
 DAY = timedelta(days=1)
 # After downtime, a round this late waits for tomorrow rather than arrive at night.
 LATE = timedelta(hours=3)
-# Questions fall between sessions, not in the wake of one.
+# The first question waits this long after a session.
 AFTER_SESSION = timedelta(days=2)
 INVITATION_OPEN = timedelta(days=3)
 CORRECTABLE = timedelta(hours=1)
@@ -123,7 +123,7 @@ class Thermometer(Plugin):
             wall = (session.time if session else group.now).astimezone(zone).time()
         today = group.now.astimezone(zone).date()
         times = (datetime.combine(today + days * DAY, wall, zone).astimezone(UTC) for days in range(3))
-        self.at(next(each for each in times if each > group.now), self.daily_round, background=True)
+        self.at(next(moment for moment in times if moment > group.now), self.daily_round, background=True)
 
     def daily_round(self, timer: Timer) -> None:
         self._plan()

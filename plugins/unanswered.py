@@ -40,9 +40,11 @@ class Unanswered(Plugin):
         ):
             return
         after = [
-            each for each in group.recent(Message, disclosure.time) if each.key != disclosure.key and not each.private
+            message
+            for message in group.recent(Message, disclosure.time)
+            if message.key != disclosure.key and not message.private
         ]
-        own = [each for each in after if each.member == timer.member]
+        own = [message for message in after if message.member == timer.member]
         member = group.member(timer.member)
         if len(own) > 2 or member.unreadable or not member.agreed("analysis") or _answered(disclosure, after):
             return
@@ -56,7 +58,7 @@ class Unanswered(Plugin):
 
 def _answered(disclosure: Message, after: list[Message]) -> bool:
     floor_is_theirs = True
-    for n, message in enumerate(each for each in after if each.member != disclosure.member):
+    for n, message in enumerate(message for message in after if message.member != disclosure.member):
         if disclosure.member in message.addressed:
             return True
         prompt = floor_is_theirs and message.time - disclosure.time <= STRAIGHT_AFTER and not message.addressed

@@ -41,7 +41,7 @@ def add_change(
         how=how,
         source=source,
     )
-    # Clocks differ, so only a member's own yes, read late, can be outranked by what was decided after it.
+    # Clocks differ, so a change normally goes last. Only a member's own yes, read late, goes before later decisions.
     if history and not (how == "chat" and change.choices >= member.consent):
         change.time = max(time, history[-1].time)
     place = bisect_right(history, change.time, key=attrgetter("time"))

@@ -19,8 +19,8 @@ from bot.language.intents.classifier import Meaning
 from bot.language.own_signals import Match, SignalFinder
 from bot.language.reading import Earlier, Glance, Reading
 
-MASKED = 1000
-"""More characters than the classifier looks at."""
+LONGEST_MASKED = 1000
+"""Characters. The classifier looks at fewer, so no name reaches it unmasked."""
 
 
 def choices_of(plugins: Mapping[str, Declarations]) -> list[Choice]:
@@ -64,7 +64,7 @@ class Group(Messaging):
 
     def with_name_masked(self, text: str, user: str) -> str:
         """With NAME for this member's name and OTHER for any other's, as in the example sentences."""
-        text = text[:MASKED]
+        text = text[:LONGEST_MASKED]
         for mention in reversed(self.member_names.find(text, "take") if user else []):
             text = text[: mention.start] + ("NAME" if user in mention.users else "OTHER") + text[mention.end :]
         return text

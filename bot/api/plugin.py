@@ -96,7 +96,10 @@ class Plugin:
         urgent: bool = False,
         **data: Any,
     ) -> None:
-        """Calls one of this plugin's methods later, across restarts. It replaces a timer with the same names."""
+        """Calls one of this plugin's methods later, across restarts.
+
+        It replaces any timer with the same method, member and key.
+        """
         name = method.__name__
         self.group.save(
             Timer(

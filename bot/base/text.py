@@ -52,8 +52,8 @@ def closest(word: str, known: Iterable[str]) -> list[str]:
     known = list(known)
     if word in known:
         return [word]
-    alike = [each for each in known if each[:1] == word[:1] and len(each) > 2]
-    swapped = [each for each in alike if sorted(each) == sorted(word)]
+    alike = [other for other in known if other[:1] == word[:1] and len(other) > 2]
+    swapped = [other for other in alike if sorted(other) == sorted(word)]
     return swapped or difflib.get_close_matches(word, alike, cutoff=0.75)
 
 

@@ -43,8 +43,8 @@ def erase(
             typer.confirm(f"Erase all of {user}'s data in {groups}, and stop reading them?", abort=True, err=True)
         remains = site.erase(user)
     print(f"Erased the data of {user} in {groups}. What remains:")
-    for each in remains:
-        print(f"- {each}")
+    for remainder in remains:
+        print(f"- {remainder}")
 
 
 def hold(
@@ -97,10 +97,12 @@ def shadow(config: ConfigFile = Path("config.yaml"), as_json: AsJson = False) ->
     if not kept:
         typer.echo("Shadow mode has recorded nothing.", err=True)
     for group, messages in kept:
-        for each in messages:
+        for message in messages:
             if as_json:
-                print(each.model_dump_json(include={"time", "group", "to", "user", "level", "kind", "member", "text"}))
+                print(
+                    message.model_dump_json(include={"time", "group", "to", "user", "level", "kind", "member", "text"})
+                )
                 continue
-            time = each.time.astimezone(group.zone)
-            print(f"{time:%Y-%m-%d %H:%M} · {group.name} · to {inline(each.user or 'the room')} · {each.kind}")
-            print("".join(f"    {inline(line, len(line))}\n" for line in each.text.splitlines() if line))
+            time = message.time.astimezone(group.zone)
+            print(f"{time:%Y-%m-%d %H:%M} · {group.name} · to {inline(message.user or 'the room')} · {message.kind}")
+            print("".join(f"    {inline(line, len(line))}\n" for line in message.text.splitlines() if line))

@@ -71,7 +71,9 @@ def dataset(
     count = export(
         cohorts, out, lambda texts, names: list(texts) if unmasked else _mask(texts, names, review, recogniser)
     )
-    print(f"Wrote {count:,} messages by {len({user for each in cohorts for user in each.members})} members to {out}")
+    print(
+        f"Wrote {count:,} messages by {len({user for cohort in cohorts for user in cohort.members})} members to {out}"
+    )
 
 
 def _mask(texts: Sequence[str], roster: Iterable[str], review: Path, models: Sequence[str] | None) -> list[str]:

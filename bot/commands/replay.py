@@ -94,4 +94,4 @@ class _Readable:
             heading += ", and to each member privately" if line["kind"] == "checkin" else ""
             text = REMINDERS.format(line["member"]) if reminder else line["text"]
             self.console.print("".join(filter(str.isprintable, heading)), style=STYLES[line["level"]])
-            self.console.print("".join(f"       {each}\n" for each in text.splitlines() if each))
+            self.console.print("".join(f"       {words}\n" for words in text.splitlines() if words))

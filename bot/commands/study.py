@@ -56,7 +56,8 @@ def study(
     print(f"{'':58}{'Truth':>7}{'Shipped':>9}{'Retrained':>11}")
     for text, sad in idiom.PROBES.items():
         found = [
-            "yes" if each else "no" for each in (sad, *("sadness" in one.read(text).signals for one in (before, after)))
+            "yes" if is_sad else "no"
+            for is_sad in (sad, *("sadness" in one.read(text).signals for one in (before, after)))
         ]
         print("{:58}{:>7}{:>9}{:>11}".format(text, *found))
     report("validation-after.html")

@@ -139,7 +139,7 @@ class Clinic:
 
     def private(self, name: str) -> list[Received]:
         """What someone decrypted from the bot, outside the group's room."""
-        return [each for each in self[name].messages(sender=self.bot) if each.room != self.room]
+        return [message for message in self[name].messages(sender=self.bot) if message.room != self.room]
 
     async def say(self, name: str, text: str) -> str:
         """Someone writes in the group's room."""
@@ -150,7 +150,7 @@ class Clinic:
         before = len(self.private(name))
         await self[name].say(self.chat(name), text)
         await self.settle()
-        return "\n".join(each.text for each in self.private(name)[before:])
+        return "\n".join(message.text for message in self.private(name)[before:])
 
     async def skip(self, minutes: float) -> None:
         """Lets time pass at once. Each timer fires when due, and what it sends arrives, before the next."""

@@ -104,17 +104,21 @@ class Person:
     # Reading
 
     def messages(self, room: str | None = None, *, sender: str | None = None) -> list[Received]:
-        return [each for each in self.received if room in (None, each.room) and sender in (None, each.sender)]
+        return [
+            message for message in self.received if room in (None, message.room) and sender in (None, message.sender)
+        ]
 
     async def expect(self, words: str = "", *, room: str | None = None, after: int = 0, poll: bool = False) -> Received:
         """Waits for a message, or a poll, with these words in any case, leaving out the first `after` received."""
 
-        def matches(each: Received) -> bool:
-            return words.lower() in each.text.lower() and room in (None, each.room) and poll == bool(each.choices)
+        def matches(message: Received) -> bool:
+            return (
+                words.lower() in message.text.lower() and room in (None, message.room) and poll == bool(message.choices)
+            )
 
         return await until(
             lambda: next(filter(matches, self.received[after:]), None),
-            lambda: f"{self.name} to get {words!r}. They have {[each.text for each in self.received[after:]]}",
+            lambda: f"{self.name} to get {words!r}. They have {[message.text for message in self.received[after:]]}",
         )
 
     async def catch_up(self) -> None:
@@ -160,13 +164,13 @@ class Person:
         if isinstance(event, nio.MegolmEvent):
             self.undecrypted.append(event)
         elif isinstance(event, nio.RedactionEvent):
-            for each in self.received:
-                if each.id == event.redacts:
-                    each.text, each.content, each.redacted = "", {}, True
+            for message in self.received:
+                if message.id == event.redacts:
+                    message.text, message.content, message.redacted = "", {}, True
         elif relation.get("rel_type") == "m.replace":
-            for each in self.received:
-                if (each.id, each.sender) == (relation["event_id"], event.sender):
-                    each.text, each.edits = content["m.new_content"]["body"], each.edits + 1
+            for message in self.received:
+                if (message.id, message.sender) == (relation["event_id"], event.sender):
+                    message.text, message.edits = content["m.new_content"]["body"], message.edits + 1
         elif (isinstance(event, nio.RoomMessage) or POLL in content) and event.event_id not in self._shown:
             self._shown.add(event.event_id)  # After a change of name, Synapse may send a room's timeline again.
             poll = content.get(POLL, {})

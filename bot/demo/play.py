@@ -127,7 +127,7 @@ class Play:
         added = store.outbox.added
         event = await clinic.say(turn.speaker, turn.text)
         await until(lambda: store.inbox.handled(event), "the bot to read a message")
-        await until(lambda: any(each.id == event for each in self._room()), "a message to arrive")
+        await until(lambda: any(message.id == event for message in self._room()), "a message to arrive")
         await self._respond(added)
 
     async def _respond(self, added: int) -> None:
@@ -164,17 +164,17 @@ class Play:
         return bool(asked)
 
     def _unanswered(self, name: str) -> list[Received]:
-        return [each for each in self._clinic.private(name) if each.id not in self._answered]
+        return [message for message in self._clinic.private(name) if message.id not in self._answered]
 
     def _room(self) -> list[Received]:
         """A client does not receive its own messages, so the facilitator's are those that a member decrypted."""
         clinic = self._clinic
         own = clinic[self._script.watched].messages(clinic.room, sender=clinic.facilitator.user)
-        return sorted([*clinic.facilitator.messages(clinic.room), *own], key=lambda each: each.arrived)
+        return sorted([*clinic.facilitator.messages(clinic.room), *own], key=lambda message: message.arrived)
 
     def _new(self, messages: list[Received]) -> list[Received]:
-        new = [each for each in messages if each.text and self._shown.get(each.id) != each.text]
-        self._shown |= {each.id: each.text for each in new}
+        new = [message for message in messages if message.text and self._shown.get(message.id) != message.text]
+        self._shown |= {message.id: message.text for message in new}
         return new
 
     async def _show_news(self) -> None:
@@ -195,13 +195,13 @@ class Play:
         await clinic.settle()
         await self._show_news()
         people, room = clinic.people.values(), self._room()
-        received = [each for person in people for each in person.received]
-        own = sum(each.sender == clinic.bot for each in room)
+        received = [message for person in people for message in person.received]
+        own = sum(message.sender == clinic.bot for message in room)
         await screen.chapter(_("Counted by the clients"))
         others = len(room) - own
         screen.say(_("In the room: %(others)s messages from people, and %(own)s from the bot.", others=others, own=own))
         for name in self._colours:
             screen.say(_("Privately to %(name)s: %(count)s messages.", name=name, count=len(clinic.private(name))))
-        bare = sum(not each.encrypted for each in received)
+        bare = sum(not message.encrypted for message in received)
         lost = sum(len(person.undecrypted) for person in people)
         screen.say(_("Unencrypted: %(bare)s. Could not be decrypted: %(lost)s.", bare=bare, lost=lost))

@@ -62,7 +62,7 @@ class Screen:
         await self._show(row, LINE_SECONDS)
 
     async def box(self, title: str, messages: Sequence[Received], colour: str) -> None:
-        urgent = any(each.text.startswith("🔴") for each in messages)
+        urgent = any(message.text.startswith("🔴") for message in messages)
         texts: list[str] = []
         for n, message in enumerate(messages):
             if not urgent and sum(text.count("\n") + 2 for text in texts) > LONGEST_BOX:

@@ -136,7 +136,9 @@ class GroupConfig(Section):
 
     def on_duty(self, now: datetime) -> tuple[str, ...]:
         """Who has a facilitator's authority at this moment."""
-        covering = (each.user for each in self.covering if each.first <= now.astimezone(self.zone).date() <= each.last)
+        covering = (
+            cover.user for cover in self.covering if cover.first <= now.astimezone(self.zone).date() <= cover.last
+        )
         return tuple(dict.fromkeys((*self.facilitators, *covering)))
 
 

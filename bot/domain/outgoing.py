@@ -57,7 +57,7 @@ class Outgoing(BaseModel):
 
     @property
     def lane(self) -> str:
-        """Each pager is tried, and reported, afresh for each matter."""
+        """The queue that it waits in: one a recipient or, for pages, one for each pager and alert."""
         return f"{self.user} {self.pager} {self.source}" if self.channel == "pages" else self.user or self.group
 
     def allowed(self, group: GroupConfig | None, now: datetime) -> bool:

@@ -207,7 +207,7 @@ def _below_header(
 ) -> list[Row] | None:
     path = place(file, sheet)
     headers = ((line, cells, _header(cells, wanted, rename)) for line, cells in islice(rows, HEADER_WITHIN))
-    line, written, names = next((each for each in headers if each[2]), (1, [], None))
+    line, written, names = next((found for found in headers if found[2]), (1, [], None))
     if not names:
         return None
     if repeated := [name for name in wanted if names.count(name) > 1]:

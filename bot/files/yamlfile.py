@@ -52,11 +52,11 @@ class Section(BaseModel):
             keys = [info.alias or name for name, info in cls.model_fields.items()]
             errors = error.errors(include_url=False)
             # A list whose only item is wrong is also reported as empty.
-            inner = {each["loc"][:-n] for each in errors for n in range(1, len(each["loc"]))}
-            errors = [each for each in errors if not (each["type"] == "too_short" and each["loc"] in inner)]
+            inner = {mistake["loc"][:-n] for mistake in errors for n in range(1, len(mistake["loc"]))}
+            errors = [mistake for mistake in errors if not (mistake["type"] == "too_short" and mistake["loc"] in inner)]
             raise ValidationError.from_exception_data(
                 error.title,
-                [{"type": _explained(each, keys), "loc": each["loc"], "input": None} for each in errors],
+                [{"type": _explained(mistake, keys), "loc": mistake["loc"], "input": None} for mistake in errors],
             ) from None
         return section
 
@@ -115,8 +115,8 @@ class Document:
         try:
             return model.model_validate(data, context={"folder": self.path.resolve().parent})
         except ValidationError as error:
-            for each in error.errors():
-                self.complain((*place, *each["loc"]), each["msg"].removeprefix("Value error, "))
+            for mistake in error.errors():
+                self.complain((*place, *mistake["loc"]), mistake["msg"].removeprefix("Value error, "))
             return None
 
     def raise_mistakes(self) -> None:

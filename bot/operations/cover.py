@@ -14,7 +14,7 @@ def _moment(minute: int) -> str:
 def cover(config: Config, group: GroupConfig) -> Iterator[str]:
     if group.escalation:
         yield f"Then, one at a time: {', '.join(group.escalation)}"
-    staff = dict.fromkeys((*group.facilitators, *(each.user for each in group.covering), *group.responders))
+    staff = dict.fromkeys((*group.facilitators, *(cover.user for cover in group.covering), *group.responders))
     unpaged = [user for user in staff if user not in config.paging.pagers]
     if unpaged:
         yield f"No pager, so reached in chat only: {', '.join(unpaged)}"

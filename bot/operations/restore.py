@@ -1,4 +1,4 @@
-"""Puts a backup in place, without undoing what members have asked for since, and without a device that is deaf."""
+"""Puts a backup in place, keeping members' later choices and a Matrix device that can still decrypt."""
 
 import shutil
 from contextlib import closing, suppress

@@ -19,7 +19,7 @@ from bot.store.state import AuditEntry
 
 ENGINE_SECONDS = 60
 LONG_AGO = datetime.fromtimestamp(0, UTC)
-"""The time of an operator's event. One timed now would set off the engine's timers ahead of a backlog."""
+"""The time given to an operator's event. With the real time, timers would fire before a backlog had been read."""
 Request = events.Erased | events.Held | events.Amended
 
 

@@ -67,18 +67,20 @@ class _Without:
         self._mask = Mask.all_but(user, group)
         self._own = {user, group.member(user).name, group.given_name(user)}
         # Only format version 1 stored quotations.
-        lines = [line.strip() for each in group.history(Message, user) for line in QUOTED_LINE.findall(each.text)]
+        lines = [line.strip() for message in group.history(Message, user) for line in QUOTED_LINE.findall(message.text)]
         # Notes and alerts keep single sentences, without the mark that showed whose they were.
         sentences = {part for line in lines for part in (line, *re.split(r"(?<=[.!?])\s+", line))}
-        self._quoted = sorted((each for each in sentences if len(each) >= SHORTEST_QUOTATION), key=len, reverse=True)
+        self._quoted = sorted(
+            (sentence for sentence in sentences if len(sentence) >= SHORTEST_QUOTATION), key=len, reverse=True
+        )
 
     def __call__(self, value: Any) -> Any:
         if isinstance(value, dict):
             with suppress(ValidationError):
                 return self._text(self._wording.render(TEXT.validate_python(value), self._now))
-            return {self._key(key): self(each) for key, each in value.items() if key not in LEFT_OUT}
+            return {self._key(key): self(item) for key, item in value.items() if key not in LEFT_OUT}
         if isinstance(value, list):
-            return [self(each) for each in value]
+            return [self(item) for item in value]
         return self._text(value) if isinstance(value, str) and value not in self._own else value
 
     def _key(self, key: str) -> str:

@@ -19,9 +19,11 @@ class Cohort:
     def __init__(self, store: Store, config: GroupConfig) -> None:
         self.store, self.config, self.name = store, config, config.name
         self.id = store.groups.id(self.name)
-        self.everyone = {each.member: each for each in store.records.find(self.name, Member)}
+        self.everyone = {member.member: member for member in store.records.find(self.name, Member)}
         self.members = {
-            user: each for user, each in self.everyone.items() if each.agreed("research") and user not in config.staff
+            user: member
+            for user, member in self.everyone.items()
+            if member.agreed("research") and user not in config.staff
         }
 
     def find(self, kind: type[R]) -> list[R]:

@@ -96,7 +96,11 @@ def scored(cohort: Cohort) -> list[Scored]:
             labels[label.source, label.sentence].append(label)
     sources = {source for source, _ in labels}
     standing = sentences_of(cohort, (message for message in cohort.messages if message.source in sources))
-    return [Scored(each, found) for each in standing if (found := labels.get((each.message.source, each.id)))]
+    return [
+        Scored(sentence, found)
+        for sentence in standing
+        if (found := labels.get((sentence.message.source, sentence.id)))
+    ]
 
 
 def agreement(rows: Sequence[Scored]) -> list[Agreement]:

@@ -59,7 +59,7 @@ def learn(
     # A clinic's labels hold few risks, so half of what is rehearsed is risk.
     short = [example for example in corpus if len(example.text) <= LONGEST_REHEARSED]
     for risky in (True, False):
-        texts = [each.text for each in short if any(each.labels[name] for name in URGENT) == risky]
+        texts = [example.text for example in short if any(example.labels[name] for name in URGENT) == risky]
         kept = rng.sample(texts, min(len(texts), epochs * count // 2))
         sources.append(
             ([Example(text, taught=row) for text, row in zip(kept, encoder.predict(kept), strict=True)], count // 2)

@@ -24,9 +24,9 @@ class Check(NamedTuple):
 def _measure(reader: Reader, held_out: Sequence[Cohort]) -> dict[str, float]:
     """In each figure, more is better."""
     confusions = against_scorers(reader, held_out)
-    f1 = [each.f1().value for each in confusions.values() if each.table[0].sum() >= FEWEST_POSITIVES]
+    f1 = [confusion.f1().value for confusion in confusions.values() if confusion.table[0].sum() >= FEWEST_POSITIVES]
     figures = {f"Held-out groups: mean F1 of {len(f1)} signals": fmean(f1)} if f1 else {}
-    urgent = [each.table for name, each in confusions.items() if name in URGENT]
+    urgent = [confusion.table for name, confusion in confusions.items() if name in URGENT]
     for row, words in enumerate(("risks caught", "rightly raised no risk")):
         total = sum(table[row].sum() for table in urgent)
         figures[f"Held-out groups: {words}, of {total}"] = int(sum(table[row, row] for table in urgent))

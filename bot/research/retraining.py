@@ -113,4 +113,4 @@ class Retraining:
             self.versions.keep(new.version, Path(draft), version)
         if not version.objections and new.version != self.old.version:
             self.versions.promote(new.version)
-        return Outcome(self.old.version, new.version, len(examples), [each.name for each in self.held_out], checks)
+        return Outcome(self.old.version, new.version, len(examples), [cohort.name for cohort in self.held_out], checks)

@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
     high: float = NAN
 
     def text(self, digits: int = 2) -> str:
-        value, low, high = (f"{each:.{digits}f}" for each in self)
+        value, low, high = (f"{number:.{digits}f}" for number in self)
         return "–" if np.isnan(self.value) else value if np.isnan(self.low) else f"{value} ({low} to {high})"
 
 

@@ -65,7 +65,7 @@ def _fetch(cohort: Cohort, identity: str, source: str | None) -> Sentence | None
     """The sentence, unless it has been edited or deleted, or its writer has withdrawn."""
     messages = cohort.store.records.find(cohort.name, Message, source=source or "")
     allowed = (message for message in messages if message.member in cohort.members)
-    return next((each for each in sentences_of(cohort, allowed) if each.id == identity), None)
+    return next((sentence for sentence in sentences_of(cohort, allowed) if sentence.id == identity), None)
 
 
 @routes.get("/groups/{group}/scoring")

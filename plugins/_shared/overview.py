@@ -95,7 +95,7 @@ class Overview(Plugin):
         members = self.group.members
         return [
             *self.listing("not_covered", (member.member for member in self.group.uncovered)),
-            *self.listing("cannot_read", (each.member for each in members if each.unreadable)),
+            *self.listing("cannot_read", (member.member for member in members if member.unreadable)),
         ]
 
     def outage_lines(self) -> list[Text]:

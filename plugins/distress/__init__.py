@@ -8,7 +8,7 @@ from statistics import fmean
 from bot.api import Edit, Message, Note, Standing, on
 from plugins._shared.measures import distress_of, is_upset
 from plugins.distress import panels
-from plugins.distress.keeping import Keeping
+from plugins.distress.score_keeper import ScoreKeeper
 from plugins.distress.scores import faded
 
 KIND = "distress"
@@ -23,7 +23,7 @@ ABOVE_BASELINE = 0.3
 RAISED = 0.55
 
 
-class Distress(Keeping):
+class Distress(ScoreKeeper):
     order = 30
     essential = True
     panels = (panels.attention, panels.row, panels.profile, panels.checkins)

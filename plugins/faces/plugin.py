@@ -179,4 +179,4 @@ class Faces(Plugin):
         latest = max(answers, key=lambda answer: answer.time, default=None)
         if not latest or photo.time - latest.time > RECENT_CHECKIN:
             return self.phrase("no_checkin")
-        return self.phrase("checkin", time=clock(latest.time), emoji=latest.emoji, label=latest.label)
+        return self.phrase("checkin", time=clock(latest.time), emoji=latest.emoji, label=latest.worded or latest.label)

@@ -37,7 +37,7 @@ class Trial:
 
     def __init__(self, features: Mapping[str, Pixels], people: Sequence[str], distressed: Sequence[bool]) -> None:
         self._features = features
-        self._kernels = {name: (each @ each.T).astype(float) for name, each in features.items()}
+        self._kernels = {name: (vectors @ vectors.T).astype(float) for name, vectors in features.items()}
         _, self._people, counts = np.unique(people, return_inverse=True, return_counts=True)
         self._weights = 1 / counts[self._people]
         self._truth = np.array(distressed, bool)
@@ -77,7 +77,7 @@ class Trial:
         if min(over, under) < FEWEST_IN_SUBGROUP or len(figures) < SPLITS / 2:
             return None
         counts = {"accuracy": over + under, "sensitivity": over, "specificity": under, "auc": min(over, under)}
-        estimates = {name: estimate([each[name] for each in figures], people) for name, people in counts.items()}
+        estimates = {name: estimate([split[name] for split in figures], people) for name, people in counts.items()}
         return Evidence(people=over + under, distressed=over, **estimates)
 
     def _persons(self, rows: Pixels) -> tuple[Pixels, Pixels]:
@@ -98,7 +98,7 @@ class Trial:
             fitted = [(test, *self._svm(name, train, penalty)) for train, test in folds]
             scores = np.concatenate([features[test] @ direction - centre for test, direction, centre in fitted])
             tried.append((self._figures(held, scores)["auc"], penalty, scores))
-        auc, penalty, scores = max(tried, key=lambda each: each[0])
+        auc, penalty, scores = max(tried, key=lambda trial: trial[0])
         # Halfway between the two sides' unseen faces. The SVM's own boundary leans to the larger side.
         sides = (self._truth[held], ~self._truth[held])
         between = np.mean([np.average(scores[side], weights=self._weights[held][side]) for side in sides])

@@ -128,7 +128,7 @@ def _files_by_name(folder: Path) -> dict[str, list[Path]]:
             inner = file.relative_to(folder)
             whole = file.resolve()
             names = (inner, inner.with_suffix(""), file.name, file.stem, inner.parent, folder.name / inner, whole)
-            for name in {_key(str(each)) for each in names} - {"."}:
+            for name in {_key(str(name)) for name in names} - {"."}:
                 files[name].append(file)
     return files
 

@@ -108,7 +108,7 @@ def _trial(cutoff: str, used: Sequence[Sitting], features: dict[str, Pixels]) ->
     scale, least = CUTOFFS[cutoff]
     rows = [row for row, sitting in enumerate(used) if scale in sitting.scores]
     people, distressed = [used[row].person for row in rows], [used[row].scores[scale] >= least for row in rows]
-    return Trial({name: each[rows] for name, each in features.items()}, people, distressed), rows
+    return Trial({name: vectors[rows] for name, vectors in features.items()}, people, distressed), rows
 
 
 def _subgroup_lines(trial: Trial, used: Sequence[Sitting]) -> Iterator[Line]:

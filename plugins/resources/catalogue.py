@@ -159,7 +159,7 @@ class Resource(Section):
         return "://" in self.link
 
     def local_to(self, region: str) -> bool:
-        return not self.region or any(each in (region, region.split("-")[0]) for each in self.region)
+        return not self.region or any(own in (region, region.split("-")[0]) for own in self.region)
 
     def fit(self, person: Person, concern: str) -> int | None:
         """How closely it is made for this person, from 0 up; None if it is not for them.
@@ -175,7 +175,7 @@ class Resource(Section):
             and (local or self.elsewhere)
             and (not self.role or role in self.role)
             and (not self.age or (profile.age is not None and self.age[0] <= profile.age <= self.age[1]))
-            and (not self.cancer or any(f" {each} " in cancer for each in self.cancer))
+            and (not self.cancer or any(f" {kind} " in cancer for kind in self.cancer))
             and (not self.phase or profile.phase in self.phase)
             and self.language in person.reads
         ):
@@ -229,7 +229,9 @@ def _read_sheet(path: Path) -> tuple[Resource, ...]:
         try:
             resources.append(Resource.model_validate(values))
         except ValidationError as error:
-            mistakes += [InputError(f"'{each['loc'][0]}' {each['msg']}", path, row.line) for each in error.errors()]
+            mistakes += [
+                InputError(f"'{mistake['loc'][0]}' {mistake['msg']}", path, row.line) for mistake in error.errors()
+            ]
     if mistakes:
         raise InputError("\n".join(map(str, mistakes[:20])))
     return tuple(resources)

@@ -28,7 +28,7 @@ def check(
     """Find concerns with no resource, entries due for review and, on request, dead links. Exits 1 if there are any."""
     catalogue = load_catalogue(file or SHIPPED)
     readable = [entry for entry in catalogue if entry.language in _patient("", language).reads]
-    regions = _regions(region) or sorted({each.split("-")[0] for entry in readable for each in entry.region})
+    regions = _regions(region) or sorted({place.split("-")[0] for entry in readable for place in entry.region})
     findings = {
         "Gaps": list(gaps(catalogue, regions or ["anywhere"], language)),
         "Stale": list(stale(catalogue, datetime.now(UTC).date(), months)),

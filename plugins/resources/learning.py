@@ -79,14 +79,20 @@ class Rule:
 
 class Learner:
     def __init__(self, suggestions: Iterable[Suggestion]) -> None:
-        answered = sorted((each for each in suggestions if each.helpful is not None), key=lambda each: each.time)
+        answered = sorted(
+            (suggestion for suggestion in suggestions if suggestion.helpful is not None),
+            key=lambda suggestion: suggestion.time,
+        )
         self.clusters = Clusters()
         # A member is never sent a resource twice, so each resource has one answer from each member at most.
         self._answers: dict[str, dict[str, tuple[Traits, bool]]] = defaultdict(dict)
-        for each in answered[-NEWEST_ANSWERS:]:
-            traits = frozenset(each.traits)
+        for suggestion in answered[-NEWEST_ANSWERS:]:
+            traits = frozenset(suggestion.traits)
             cluster = self.clusters.add(_lasting(traits))
-            self._answers[each.key][each.member] = (traits | {f"cluster:{cluster}"}, bool(each.helpful))
+            self._answers[suggestion.key][suggestion.member] = (
+                traits | {f"cluster:{cluster}"},
+                bool(suggestion.helpful),
+            )
 
     def rules(self, traits: Traits, resource: str) -> list[Rule]:
         """The rules of up to two traits that hold for this member. The first, of no traits, is everyone's answer."""
@@ -97,10 +103,10 @@ class Learner:
         support: Counter[tuple[str, ...]] = Counter()
         helped: Counter[tuple[str, ...]] = Counter()
         for theirs, helpful in answers:
-            shared = [each for size in range(3) for each in combinations(sorted(own & theirs), size)]
+            shared = [subset for size in range(3) for subset in combinations(sorted(own & theirs), size)]
             support.update(shared)
             helped.update(shared if helpful else ())
-        return [Rule(each, helped[each], count) for each, count in support.items() if count >= MIN_MEMBERS]
+        return [Rule(subset, helped[subset], count) for subset, count in support.items() if count >= MIN_MEMBERS]
 
     def chance(self, traits: Traits, resource: str) -> float:
         """How likely this member is to find the resource helpful."""
@@ -111,7 +117,7 @@ class Learner:
         # A rule counts by how far beyond luck it departs from everyone's answer, so idle traits dilute nothing.
         weights = [1, *(4 * rule.answers * (rule.helpful / rule.answers - usual) ** 2 for rule in rules[1:])]
         confidences = [overall, *(rule.confidence(overall) for rule in rules[1:])]
-        return sum(weight * each for weight, each in zip(weights, confidences, strict=True)) / sum(weights)
+        return sum(weight * confidence for weight, confidence in zip(weights, confidences, strict=True)) / sum(weights)
 
 
 def _lasting(traits: Traits) -> Traits:

@@ -107,7 +107,7 @@ class Matcher:
         ]
         if not ranked:
             return None
-        resource = max(ranked, key=lambda each: each[0])[1]
+        resource = max(ranked, key=lambda pair: pair[0])[1]
         self.used.add(resource.id)
         return Pick(resource, need)
 

@@ -35,7 +35,11 @@ def waiting(group: People, member: str) -> dict[int, Suggestion]:
     if not (proposal := group.get(Proposal, member)):
         return {}
     found = (group.get(Suggestion, member, key, session=proposal.session) for key in proposal.resources)
-    return {number: each for number, each in enumerate(found, proposal.first) if each and each.state in WAITING}
+    return {
+        number: suggestion
+        for number, suggestion in enumerate(found, proposal.first)
+        if suggestion and suggestion.state in WAITING
+    }
 
 
 def person_of(group: People, member: str, *, caring: bool = False) -> Person:
@@ -74,10 +78,10 @@ class CaseBuilder:
         matcher = Matcher(
             self._catalogue,
             person,
-            {each.key for each in offered},
+            {suggestion.key for suggestion in offered},
             self._sensitive,
             lambda resource: self._learner.chance(traits, resource.id),
         )
-        last: datetime | None = max((each.time for each in group.history(Suggestion, member)), default=None)
+        last: datetime | None = max((suggestion.time for suggestion in group.history(Suggestion, member)), default=None)
         has_news = any(last is None or message.time > last for message in messages)
         return Case(member, needs, traits, matcher, has_news)

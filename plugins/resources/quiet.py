@@ -27,4 +27,4 @@ class QuietHours(Section):
 def _next(wall: time, after: datetime, zone: tzinfo) -> datetime:
     today = after.astimezone(zone).date()
     times = (datetime.combine(today + timedelta(days=days), wall, zone).astimezone(UTC) for days in range(3))
-    return next(each for each in times if each > after)
+    return next(moment for moment in times if moment > after)

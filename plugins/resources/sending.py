@@ -78,7 +78,7 @@ class Sending(Feedback):
                 self.group.delete(suggestion)
             self.group.delete(proposal)
             self._brief(proposal.member)
-        members = [each.member for each in self.group.members if _wants_resources(each)]
+        members = [member.member for member in self.group.members if _wants_resources(member)]
         if not members or not (cases := self._cases()):
             return
         news = (case for case in map(cases.case, members) if case.has_news)
@@ -159,7 +159,9 @@ class Sending(Feedback):
         return timer.due if timer and suggestion.state != "needs_approval" else None
 
     def _brief(self, member: str) -> None:
-        if held := [each for each in waiting(self.group, member).values() if each.state == "needs_approval"]:
+        suggestions = waiting(self.group, member).values()
+        held = [suggestion for suggestion in suggestions if suggestion.state == "needs_approval"]
+        if held:
             self.group.save(FollowUp(member=member, key=self.name, source=held[0].source, text=self.phrase("briefing")))
         elif stale := self.group.get(FollowUp, member, self.name):
             self.group.delete(stale)
@@ -190,7 +192,8 @@ class Sending(Feedback):
     def _send(self, member: str, state: str, known_risks: list[str]) -> None:
         """Sends the suggestions in this state, if nothing has changed since the facilitator saw them."""
         group = self.group
-        if not (ready := [each for each in waiting(group, member).values() if each.state == state]):
+        ready = [suggestion for suggestion in waiting(group, member).values() if suggestion.state == state]
+        if not ready:
             return
         if not _wants_resources(group.member(member)):
             self._mark(waiting(group, member).values(), "dropped")
@@ -203,13 +206,13 @@ class Sending(Feedback):
             self.at(due, later, member=member, risks=known_risks)
         elif entries := self._catalogue():
             catalogue = by_id(entries, person_of(group, member))
-            for gone in (each for each in ready if each.key not in catalogue):
+            for gone in (suggestion for suggestion in ready if suggestion.key not in catalogue):
                 group.delete(gone)
                 cause = "other_language" if any(entry.id == gone.key for entry in entries) else "withdrawn"
                 text = self.phrase(cause, title=gone.title, name=group.name_of(member))
                 group.tell_facilitators("resources_held", text, member=member)
-            if ready := [each for each in ready if each.key in catalogue]:
-                self.deliver(ready, [catalogue[each.key] for each in ready])
+            if ready := [suggestion for suggestion in ready if suggestion.key in catalogue]:
+                self.deliver(ready, [catalogue[suggestion.key] for suggestion in ready])
                 self._mark(ready, "sent")
                 for unsent in ready if group.config.shadow else ():  # A trial must not use up what they never got.
                     group.delete(unsent)

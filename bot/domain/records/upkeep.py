@@ -45,7 +45,7 @@ class Timer(Record):
     background: bool = False
     """It recurs without end, so a replay does not wait for it."""
     urgent: bool = False
-    """It fires even while the bot cannot hear the homeserver. Others wait, since unheard is not silent."""
+    """It fires even while the bot is cut off. Others wait, so that no member is reported as silent by mistake."""
 
     @property
     def kept(self) -> bool:

@@ -47,7 +47,7 @@ async def send_test_alerts(site: Site) -> list[Finding]:
     site.audit("sent test alerts")
 
     def unsent() -> set[str]:
-        return {user for user, alert in alerts.items() if all(each.id != alert.id for each in outbox.latest(user))}
+        return {user for user, alert in alerts.items() if all(sent.id != alert.id for sent in outbox.latest(user))}
 
     limit = site.config.rate_limit
     try:

@@ -32,7 +32,7 @@ def _anyone_reads(file: Path) -> bool:
 def check_files(site: Site) -> Iterator[Finding]:
     """Opening the store has already closed the data folder to others."""
     config = site.config
-    secrets = [each.file for each in (config.key, config.sign_in[1], config.database) if each and each.file]
+    secrets = [secret.file for secret in (config.key, config.sign_in[1], config.database) if secret and secret.file]
     exposed = [path for path in secrets if path.exists() and _anyone_reads(path)]
     for path in exposed:
         yield fail("files", f"Every user of this machine can read {path}. Run: chmod o= {path}")

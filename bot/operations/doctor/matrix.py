@@ -96,7 +96,7 @@ class Survey:
             state = await self._connection.get("rooms", room, "state")
             self._rooms.setdefault(room, Room(room)).apply(state)
             self._chats.notice(self._rooms[room])
-            self._settings[room] = {each["type"]: each["content"] for each in state if not each["state_key"]}
+            self._settings[room] = {event["type"]: event["content"] for event in state if not event["state_key"]}
         await self._groups.locate()
 
     def findings(self) -> Iterator[Finding]:

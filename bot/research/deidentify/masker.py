@@ -58,13 +58,19 @@ class Masker:
         for text, *own in zip(distinct, *guesses, strict=True):
             names, doubts = words.judge(text, own)
             ages = [age for name in names if name.kind == "name" for age in age_after(text, name)]
-            found = [each for each in (*shaped(text), *names, *ages) if plain(text[each.start : each.end]) not in kept]
+            found = [
+                finding
+                for finding in (*shaped(text), *names, *ages)
+                if plain(text[finding.start : finding.end]) not in kept
+            ]
             found += [Finding(*match.span(), "reviewed") for match in reviewed.finditer(text)]
             if not self._languages.is_english(text):
                 found = [Finding(0, len(text), "not English")]
             masked = _blank(text, found)
             doubts = [
-                each for each in doubts if masked[each.start] != "*" and plain(text[each.start : each.end]) not in kept
+                finding
+                for finding in doubts
+                if masked[finding.start] != "*" and plain(text[finding.start : finding.end]) not in kept
             ]
             results[text] = Masked(text, masked, found, doubts)
         return [results[text] for text in texts]

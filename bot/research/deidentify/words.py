@@ -114,8 +114,8 @@ class Words:
             bare = plain(match[0])
             capital = match[0][0].isupper() and not match[0].isupper()
             capital = capital and not _SENTENCE_START.search(text[max(0, start - 8) : start])
-            own = (each[start] for each in guesses if start in each)
-            guess = max(own, key=lambda each: each.chance, default=Guess("name", 0))
+            own = (by_start[start] for by_start in guesses if start in by_start)
+            guess = max(own, key=lambda found: found.chance, default=Guess("name", 0))
             yield Word(start, end, bare, self._ordinary(bare), capital, guess)
 
     def _kind(self, text: str, word: Word, before: Word | None) -> Kind | None:

@@ -39,7 +39,7 @@ def page_of(cells: Sequence[Cell], withheld: int, smallest: int, caveat: str = "
             weight[cell.category] += cell.people
         series = {name: [cell for cell in own if cell.category == name] for name in weight}
         largest = sorted(name for name, _ in weight.most_common(len(COLOURS)))
-        rows = [(name, len(each), max(cell.people for cell in each)) for name, each in series.items()]
+        rows = [(name, len(points), max(cell.people for cell in points)) for name, points in series.items()]
         sections.append(
             Section(
                 title,

@@ -65,10 +65,10 @@ def simulate(
     rng = random.Random(seed)
     # Voices that the model never trained on. A message's labels fit a sentence only if it has just the one.
     pool = [
-        each
+        example
         for split in ("development", "test")
-        for each in read_corpus(corpus, split)
-        if len(sentences(each.text)) == 1
+        for example in read_corpus(corpus, split)
+        if len(sentences(example.text)) == 1
     ]
     rng.shuffle(pool)
     people = {
@@ -106,11 +106,11 @@ def _config(people: dict[str, list[Person]], rng: random.Random) -> dict[str, An
         {
             "name": group,
             "room": f"!{group.lower()}",
-            "facilitators": [THERAPISTS[(number + each) % len(THERAPISTS)] for each in range(2)],
+            "facilitators": [THERAPISTS[(number + offset) % len(THERAPISTS)] for offset in range(2)],
             "consent": "enrolment",
             "members": {
-                each.user: {"age": rng.randint(45, 74), **{trait: rng.choice(own) for trait, own in TRAITS.items()}}
-                for each in members
+                person.user: {"age": rng.randint(45, 74), **{trait: rng.choice(own) for trait, own in TRAITS.items()}}
+                for person in members
             },
         }
         for number, (group, members) in enumerate(people.items())
@@ -140,7 +140,7 @@ class _Study(Rehearsal):
             self.happen(events.Joined, group, person.user, name=person.name)
             if person is not members[-1] or rng.random() < 0.5:
                 self.happen(events.Posted, None, person.user, text="allow research")
-        present = [each for each in members if week < each.last_week and (week == 0 or rng.random() < 0.93)]
+        present = [person for person in members if week < person.last_week and (week == 0 or rng.random() < 0.93)]
         for person in members:
             person.distress = min(0.95, max(0.02, person.distress + rng.gauss(-0.015, 0.06)))
         self.happen(events.Instructed, group, therapist, command="start")
@@ -157,8 +157,8 @@ class _Study(Rehearsal):
                         events.Instructed, group, therapist, command=command, member=risk.member, ref=f"risk:{risk.key}"
                     )
             self.advance(start + timedelta(minutes=30 * third + 31))
-            asked = {each.user: each.id for each in self.sent[heard:] if each.kind == "checkin"}
-            for person in (each for each in present if each.user in asked and rng.random() < 0.85):
+            asked = {message.user: message.id for message in self.sent[heard:] if message.kind == "checkin"}
+            for person in (person for person in present if person.user in asked and rng.random() < 0.85):
                 choice = rng.choice(LOW_FEELINGS if rng.gauss(person.distress, 0.15) > 0.5 else OTHER_FEELINGS)
                 self.happen(events.Voted, None, person.user, target=asked[person.user], choice=choice)
         self.happen(events.Instructed, group, therapist, command="end")
@@ -171,9 +171,9 @@ class _Study(Rehearsal):
             return idiom.saying(rng) if level else idiom.literal(rng)
         crisis = level == 3 and rng.random() < 0.3
         fitting = [
-            each
-            for each in pool
-            if sum(map(each.labels.__getitem__, LEVELS)) == level and each.labels["crisis"] == crisis
+            example
+            for example in pool
+            if sum(map(example.labels.__getitem__, LEVELS)) == level and example.labels["crisis"] == crisis
         ]
         return rng.choice(fitting or pool)
 
@@ -194,7 +194,8 @@ class _Study(Rehearsal):
         rng, asked = self.rng, ("crisis", *self.config.research.signals)
         for group in self.config.groups:
             for sentence in sorted(
-                queue(Cohort(self.store, group), self.config.research.sample), key=lambda each: each.message.time
+                queue(Cohort(self.store, group), self.config.research.sample),
+                key=lambda sentence: sentence.message.time,
             ):
                 truth = self.truth[sentence.message.text]
                 for scorer in group.facilitators:

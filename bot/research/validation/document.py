@@ -32,7 +32,7 @@ def validation_report(
     messages = [(cohort, message) for cohort in cohorts for message in cohort.messages]
     if liwc and not any(cohort.pseudonym("T", message.key).lower() in counted for cohort, message in messages):
         raise InputError("matches no message. Run LIWC on the messages.csv from `cofacilitator dataset`", liwc)
-    from_members = [each for each in responses if any(each.person in cohort.members for cohort in cohorts)]
+    from_members = [response for response in responses if any(response.person in cohort.members for cohort in cohorts)]
     paired = questionnaires.pair(from_members, cohorts)
     if unpaired := len(from_members) - len(paired):
         notes.append(
@@ -56,7 +56,7 @@ def validation_report(
         *notes,
     ]
     sections = [
-        signals.accuracy_section(model, [each for each in cohorts if each not in taught], config.research.sample),
+        signals.accuracy_section(model, [cohort for cohort in cohorts if cohort not in taught], config.research.sample),
         signals.agreement_section(cohorts),
         participation.checkin_section(cohorts),
         questionnaires.criterion_section(paired),

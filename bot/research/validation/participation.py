@@ -78,15 +78,15 @@ def checkin_section(cohorts: Sequence[Cohort]) -> Section:
 def attendance(cohort: Cohort) -> dict[str, dict[int, bool]]:
     """For each member whom the bot may read, whether they came to each finished session since they joined."""
     came = defaultdict(set)
-    for record in (*(each for each in cohort.messages if each.in_session), *cohort.find(CheckinAnswer)):
+    for record in (*(message for message in cohort.messages if message.in_session), *cohort.find(CheckinAnswer)):
         came[record.member].add(record.session)
     found = {}
     for user, member in cohort.members.items():
         first = min(came[user], default=np.inf)
         due = [
-            each.number
-            for each in cohort.sessions
-            if each.ended and (each.number >= first or each.ended >= member.time)
+            session.number
+            for session in cohort.sessions
+            if session.ended and (session.number >= first or session.ended >= member.time)
         ]
         if due and member.agreed("analysis"):
             found[user] = {number: number in came[user] for number in due}
@@ -111,7 +111,7 @@ def attendance_section(cohorts: Sequence[Cohort], usual: tuple[int, int] | None)
     rows: list[Sequence[object]] = []
     for name, own in (*groups, ("All groups", everyone)):
         members = [user for user, _ in own]
-        came, due = np.array([(sum(each.values()), len(each)) for _, each in own]).reshape(-1, 2).T
+        came, due = np.array([(sum(sessions.values()), len(sessions)) for _, sessions in own]).reshape(-1, 2).T
         dropped = (due - came) / np.maximum(due, 1) > MISSED_AT_MOST
         dropout = share(dropped, np.ones(len(own)), members)
         figures = (name, len(own), share(came, due, members).text(), dropped.sum(), dropout.text())
@@ -121,7 +121,7 @@ def attendance_section(cohorts: Sequence[Cohort], usual: tuple[int, int] | None)
         test = chi_square([(gone, total - gone) for gone, total in ((dropped.sum(), len(everyone)), usual)])
         row = ("Earlier groups", f"{usual[0]} of {usual[1]}", f"{usual[0] / usual[1]:.2f}", test)
         section.tables.append(Table(("Compared with", "Dropped out", "Dropout", "Chi-square"), [row]))
-    section.plots.append(_plot([each for _, each in everyone]))
+    section.plots.append(_plot([sessions for _, sessions in everyone]))
     return section
 
 
@@ -132,7 +132,9 @@ def _plot(members: Sequence[dict[int, bool]]) -> Plot:
     figure = Figure((7, 2.2))
     axes = figure.subplots()
     axes.bar(
-        numbers, [np.mean([each[number] for each in members if number in each]) for number in numbers], color=ACCENT
+        numbers,
+        [np.mean([sessions[number] for sessions in members if number in sessions]) for number in numbers],
+        color=ACCENT,
     )
     axes.set(xlabel="Session", ylabel="Attended", ylim=(0, 1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

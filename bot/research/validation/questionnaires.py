@@ -66,7 +66,9 @@ def pair(responses: Sequence[Response], cohorts: Sequence[Cohort]) -> list[Paire
             _, number, cohort = min(near, key=lambda option: option[:2])
             sessions = cohort.spoken[response.person]
             paired.append(
-                Paired(response, sessions[number], [each for n in sessions if n <= number for each in sessions[n]])
+                Paired(
+                    response, sessions[number], [message for n in sessions if n <= number for message in sessions[n]]
+                )
             )
     return paired
 
@@ -150,7 +152,7 @@ def correlation_section(
     drawn = {titles: own for titles, own in observed.items() if enough(row[2] for row in own)}
     plots = [_scatter(drawn)] if drawn else []
     for cohort in cohorts:
-        for message in (each for each in cohort.messages if liwc and not each.reading.unread):
+        for message in (message for message in cohort.messages if liwc and not message.reading.unread):
             for category, value in liwc.get(cohort.pseudonym("T", message.key).lower(), {}).items():
                 measure = LIWC_CORRELATED[category]
                 observed.setdefault((f"LIWC {category}", measure), []).append(
@@ -186,12 +188,12 @@ def _scatter(observed: dict[tuple[str, str], list[tuple[float, float, str]]]) ->
 
 
 def consistency_section(responses: Sequence[Response], cohorts: Sequence[Cohort]) -> Section:
-    sessions = [own for cohort in cohorts for each in cohort.spoken.values() for own in each.values()]
+    sessions = [own for cohort in cohorts for by_session in cohort.spoken.values() for own in by_session.values()]
     sets = {
         f"The bot's {title} emotions": [([level(name, own) for name in names], own[0].member) for own in sessions]
         for title, names in (("negative", NEGATIVE), ("positive", POSITIVE))
     } | {
-        scale.title: [(each.items[key], each.person) for each in responses if key in each.items]
+        scale.title: [(response.items[key], response.person) for response in responses if key in response.items]
         for key, scale in SCALES.items()
     }
     header = ("Scale", "Items", "Observations", "Cronbach's alpha")
@@ -215,7 +217,7 @@ def experience_section(responses: Sequence[Response]) -> Section:
     header = ("Scale", "Range", "People", "Responses", "Mean", "Median")
     rows: list[Sequence[object]] = []
     for key in ("sus", "cases", "tfi"):
-        if own := [(each.scores[key], each.person) for each in responses if key in each.scores]:
+        if own := [(response.scores[key], response.person) for response in responses if key in response.scores]:
             scores, people = zip(*own, strict=True)
             scale = "{} to {}".format(*SCALES[key].limits)
             if not enough(people):

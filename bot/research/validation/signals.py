@@ -32,15 +32,15 @@ def accuracy_section(reader: Reader, unseen: Sequence[Cohort], percent: float) -
         "Signals against the scorers",
         f"The model in use reads each scored sentence of the random {percent:g}% sample alone. The scorers' majority "
         "decides, and ties are left out. So are sentences that were queued only for being marked wrong, and groups "
-        f"that the model learned from. Groups used: {', '.join(each.name for each in unseen) or 'none'}.",
+        f"that the model learned from. Groups used: {', '.join(cohort.name for cohort in unseen) or 'none'}.",
         lacking="Score some sentences on the dashboard, in a group that the model has not learned from.",
     )
     confusions = against_scorers(reader, unseen, percent)
-    f1 = {name: each.f1() for name, each in confusions.items()}
+    f1 = {name: confusion.f1() for name, confusion in confusions.items()}
     rows = [
-        (words(name), each.table.sum(), each.table[0].sum(), each.precision().text(), each.recall().text(),
-         f1[name].text(), verdict(f1[name], GOAL))
-        for name, each in confusions.items()
+        (words(name), confusion.table.sum(), confusion.table[0].sum(), confusion.precision().text(),
+         confusion.recall().text(), f1[name].text(), verdict(f1[name], GOAL))
+        for name, confusion in confusions.items()
     ]  # fmt: skip
     section.tables.append(
         Table(("Signal", "Sentences", "Present", "Precision", "Recall", "F1", f"Goal: {GOAL:.2f}"), rows)

@@ -38,7 +38,7 @@ class Reviewed(NamedTuple):
     intervals: list[Interval]
 
 
-class Keeping(Plugin):
+class ScoreKeeper(Plugin):
     _reviewed: Reviewed | None = None
     """Lets a change to a recent message be made without reading the whole session. Losing it only costs time."""
 
