@@ -3,7 +3,6 @@
 The model reads each sentence once beforehand. Its cost is the same at any size, and would hide the rest.
 """
 
-import gc
 import random
 import sys
 import time
@@ -26,6 +25,7 @@ from bot.engine.loading import find_plugins, load_config
 from bot.engine.rehearsal import Rehearsal
 from bot.language.ahead import in_parallel
 from bot.language.reading import Reading
+from bot.service.memory import settle
 from bot.store import DATABASE_FILE, Store
 from bot.testing import Script, user
 
@@ -135,13 +135,15 @@ def busy_session(data: Path) -> None:
 
 def year(data: Path) -> None:
     busy_session(data)
+    sizes = []
     with TemporaryDirectory() as folder:
         programme = Programme(Path(folder), readings(data), 1, YEAR)
         with closing(programme.store):
             for week in programme.play(MESSAGES):
                 if week % (YEAR // 4) == 0 or week == 4:
-                    gc.collect()
-                    print(f"Week {week}: {megabytes('self', 'VmRSS'):.1f} MB, {sys.getallocatedblocks():,} objects")
+                    settle()
+                    sizes.append(megabytes("self", "VmRSS"))
+                    print(f"Week {week}: {sizes[-1] - sizes[0]:+.1f} MB, {sys.getallocatedblocks():,} objects")
         messages, size = YEAR * MESSAGES, Path(folder, "data", DATABASE_FILE).stat().st_size
         print(f"The year's {messages:,} messages take {size / 2**20:.0f} MB, or {size / messages / 1024:.1f} kB each")
         waits.over_a_year(programme.path, user(programme.people["Group 0"][1]))

@@ -46,7 +46,7 @@ class GroupRecords:
         if kind is Message:
             found = self._cache.messages(session).get(key)
             return cast(R, found) if found and found.member == member else None
-        return cast(R | None, self._cache.page(kind, session).get((member, key)))
+        return cast("R | None", self._cache.page(kind, session).get((member, key)))
 
     def find(self, kind: type[R], member: str | None = None, *, session: int | None = None) -> list[R]:
         """Like `get`, but all of them, oldest first. For `Message`, it is too slow to call for each message."""

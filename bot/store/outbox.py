@@ -1,6 +1,6 @@
 """Messages waiting to be sent, and enough about sent ones to follow an answer back or to redact them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -21,9 +21,7 @@ PRIORITY = {
 LAST = 5
 TO_STAFF = [priority for (_, to), priority in PRIORITY.items() if to == "facilitator"]
 ROWS = select(outbox.c.group, outbox.c.payload, outbox.c.room, outbox.c.event, outbox.c.poll_event)
-IN_STATE = ROWS.where(outbox.c.state == bindparam("state"), outbox.c.group.in_(bindparam("groups"))).order_by(
-    outbox.c.priority, outbox.c.seq
-)
+IN_STATE = ROWS.where(outbox.c.state == bindparam("state")).order_by(outbox.c.priority, outbox.c.seq)
 ON_CHANNEL = IN_STATE.where(outbox.c.channel == bindparam("channel"))
 BY_EVENT = ROWS.where(
     or_(outbox.c.event == bindparam("event"), outbox.c.poll_event == bindparam("event")), outbox.c.state != "recovered"
@@ -60,8 +58,11 @@ class Outbox:
         return self._index(self._groups.id(message.group), message.user, message.slot)
 
     def _find(self, query: Select[Any], **values: object) -> list[Sent]:
+        return self._opened(self._db.rows(query, values))
+
+    def _opened(self, rows: Iterable[Any]) -> list[Sent]:
         found = []
-        for group, payload, *rest in self._db.rows(query, values):
+        for group, payload, *rest in rows:
             if message := self._db.open(payload, Outgoing.model_validate_json, group):
                 message.group = self._groups.name(group)  # It may have been renamed since.
                 found.append(Sent(message, *rest))
@@ -93,8 +94,10 @@ class Outbox:
         }
 
     def _in_state(self, state: str, groups: Collection[str], channel: ChannelName | None) -> list[Sent]:
-        ids = [*map(self._groups.id, groups)]
-        return self._find(ON_CHANNEL if channel else IN_STATE, state=state, groups=ids, channel=channel)
+        """Few rows are ever waiting, whereas a query that names a hundred groups is slow to make."""
+        rows = self._db.rows(ON_CHANNEL if channel else IN_STATE, {"state": state, "channel": channel})
+        ids = {*map(self._groups.id, groups)} if rows else ()
+        return self._opened(row for row in rows if row.group in ids)
 
     def queued(self, groups: Collection[str], channel: ChannelName | None = None) -> list[Outgoing]:
         """What waits to be sent by this channel, or by any, most urgent first."""
@@ -106,7 +109,7 @@ class Outbox:
         return bool(self._db.rows(WAITING, {"message": message.id}))
 
     def shadowed(self, group: str) -> list[Outgoing]:
-        found = self._in_state("shadow", [group], None)
+        found = self._find(IN_STATE.where(self._of(group)), state="shadow")
         return sorted((each.message for each in found), key=lambda message: message.time)
 
     def mark_sent(self, message: Outgoing, room: str = "", event: str = "", poll_event: str | None = None) -> None:

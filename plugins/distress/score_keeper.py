@@ -1,6 +1,6 @@
 """Keeps the stored scores equal to what the stored messages give."""
 
-from copy import deepcopy
+from copy import copy
 from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import fmean
@@ -85,7 +85,7 @@ class ScoreKeeper(Plugin):
                 group.save(standing)
         scores.review(timer.due, group.recent(Message, reviewed_from(session, timer.due)))
         self._save(scores)
-        standings, intervals = deepcopy((group.find(Standing), group.find(Interval)))
+        standings, intervals = [*map(copy, group.find(Standing))], [*map(copy, group.find(Interval))]
         on_time = all(not standing.last_wrote or standing.last_wrote < timer.due for standing in standings)
         self._reviewed = Reviewed(session.number, timer.due, standings, intervals) if on_time else None
 
@@ -110,7 +110,7 @@ class ScoreKeeper(Plugin):
             self._rescore_all(correction)
 
     def _rescore_since(self, reviewed: Reviewed, session: Session) -> None:
-        standings, intervals = deepcopy((reviewed.standings, reviewed.intervals))
+        standings, intervals = map(copy, reviewed.standings), map(copy, reviewed.intervals)
         scores = Scores(session, lambda member: self._begun(member, session.number), standings, intervals)
         for message in self.group.recent(Message, reviewed.time):
             if message.in_discussion:
