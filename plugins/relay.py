@@ -24,6 +24,7 @@ from bot.api import (
     on,
 )
 from plugins._shared.naming import facilitator_names
+from plugins._shared.pleas import UnreadPlea
 
 # Someone who has not agreed to be read still means these for the facilitator.
 ERRANDS = ("question", "absence", "data", "death")
@@ -153,6 +154,8 @@ class Relay(Plugin):
             talk = Conversation(member=user)
         talk.messages += 1
         group.save(talk)
+        if not event.agreed and event.meaning.name == "plea" and event.meaning.likely:
+            group.emit(UnreadPlea(user))
         shown = asked_to or event.agreed
         quote = group.quote(event.text, LONGEST, source=event.source) if shown else ""
         # While a risk is open, its own alerts carry every word.

@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
+from bot.language.labels import ENGLISH
+
 
 def demo(
     stay: Annotated[bool, typer.Option("--stay", help="Keep it up afterwards, and print logins.")] = False,
     speed: Annotated[float, typer.Option(min=0.1, help="2 halves the pauses for reading.")] = 1,
-    language: Annotated[str, typer.Option(help="The session's language, such as fr.")] = "en",
+    language: Annotated[str, typer.Option(help="The session's language, such as fr.")] = ENGLISH,
 ) -> None:
     """Watch the bot co-facilitate a sample session, in about two minutes. Needs no config."""
     import asyncio

@@ -35,8 +35,8 @@ def validate(
             raise InputError("--usual-dropout should say how many dropped out, of how many, like 12/40")
 
     from bot.engine.loading import load_config
+    from bot.files.writing import write_private
     from bot.research.cohort import open_cohorts
-    from bot.research.sheets import write_private
     from bot.research.validation.document import validation_report
 
     clinic = load_config(config)
@@ -63,10 +63,10 @@ def population(
 
     from bot.commands.progress import with_bar
     from bot.engine.loading import load_config
+    from bot.files.writing import write_private
     from bot.language.model import Model
     from bot.research.cohort import open_cohorts
     from bot.research.population import cells, posts, view
-    from bot.research.sheets import write_private
 
     if archive:
         rows, model = posts.read_archive(archive, dayfirst), Model.load(load_config(config).model if config else None)

@@ -13,8 +13,8 @@ from babel.support import Translations
 from pydantic import AfterValidator
 
 from bot.base.text import plain
+from bot.language.labels import ENGLISH as ENGLISH
 
-ENGLISH = "en"
 HOST = "bot"
 FOLDER = "locale"
 

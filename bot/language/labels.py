@@ -1,11 +1,12 @@
 """The names of everything that the model reads. corpus/README.md defines each one."""
 
-from typing import Literal, get_args
+from typing import Final, Literal, get_args
 
 Distress = Literal["none", "low", "moderate", "high"]
 Sensitivity = Literal["low", "standard", "high"]
 Language = Literal["en", "fr", "es", "ja"]
 
+ENGLISH: Final = "en"
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 OTHER_LANGUAGES = LANGUAGES[1:]
 DISTRESS: tuple[Distress, ...] = get_args(Distress)

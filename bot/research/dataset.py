@@ -5,10 +5,11 @@ from pathlib import Path
 
 from bot.domain.quotations import QUOTED_LINE
 from bot.domain.records import CheckinAnswer
+from bot.files.writing import write_private
 from bot.language.labels import SIGNALS
 from bot.research.cohort import Cohort
 from bot.research.labels import scored, sentences_of
-from bot.research.sheets import csv_text, write_private
+from bot.research.sheets import csv_text
 
 Mask = Callable[[Sequence[str], set[str]], list[str]]
 """Takes texts and a roster."""

@@ -1,4 +1,4 @@
-"""The dates in researchers' spreadsheets, and the files that research commands write."""
+"""The dates in researchers' spreadsheets, and the CSV that research commands write."""
 
 import csv
 import io
@@ -38,13 +38,3 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows)
     )
     return out.getvalue()
-
-
-def write_private(path: Path, text: str) -> None:
-    """Only the owner can read it. A CSV gets the mark that tells Excel it is UTF-8."""
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        path.write_text(text, encoding="utf-8-sig" if path.suffix == ".csv" else "utf-8", newline="")
-    except OSError as error:
-        raise InputError(error.strerror or "cannot be written", path) from None

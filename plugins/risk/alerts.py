@@ -103,7 +103,7 @@ class Alerts(Plugin):
         self.send(risk, (*self.facilitators, *self.holders(risk)), kind, text, quotes)
         risk.alerted, risk.told = self.group.now, len(risk.quotes)
         self.note_informed(risk)
-        if flagged and not risk.seen and (cannot_wait(risk) or not self.group.session):
+        if (first or flagged) and not risk.seen and (cannot_wait(risk) or not self.group.session):
             self.bring_in(risk, self.on_call, self.phrase("why_on_call"))
             self.page(risk, [user for user in self._to_page(risk) if user not in risk.paged])
         self.group.save(risk)

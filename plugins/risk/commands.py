@@ -30,7 +30,7 @@ from bot.api import (
 )
 from plugins.risk import targets
 from plugins.risk.days import day_meant
-from plugins.risk.targets import LONGEST_TEXT, Targets
+from plugins.risk.targets import ASKED, LONGEST_TEXT, Targets
 from plugins.risk.watch import LATE, shortened
 
 RAISED_AS: tuple[RiskReason, ...] = ("crisis", "violence", "abuse", "medical")
@@ -124,6 +124,10 @@ class Commands(Targets):
 
     def _close_all(self, risks: list[Risk], command: Command, *, wrong: bool) -> None:
         if not risks or self.too_long(command):
+            return
+        if self.says_not_yet(command):
+            question = self.phrase("ask_close_anyway", name=self.names(dict.fromkeys(risk.member for risk in risks)))
+            self.group.confirm(replace(command, values=command.values | {ASKED: "yes"}), question)
             return
         for risk in risks:
             if self._is_current(command, risk):

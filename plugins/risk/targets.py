@@ -4,12 +4,14 @@ import re
 from datetime import timedelta
 
 from bot.api import Command, Group, Risk, inline, plain
+from plugins.risk.days import spellings
 from plugins.risk.watch import Watch
 
 LONGEST_NAME = 3
 LONGEST_TEXT = 4000
 SAME_LAG = timedelta(seconds=5)
 IN_HAND = timedelta(days=2)
+ASKED = "asked"
 
 
 def at_risk(group: Group) -> list[str]:
@@ -61,6 +63,14 @@ class Targets(Watch):
         is_label = plain(option.strip("-–— ")) in command.values.values() and not re.search(r"\w $", option)
         kept = command.values and command.text and rest.endswith(command.text) and not is_label
         return inline(rest if kept else command.text or command.sentence, LONGEST_TEXT)
+
+    def says_not_yet(self, command: Command) -> bool:
+        """Whether a close takes itself back, as in "close Ann spoke, leave it open", and has not been asked about."""
+        if command.sentence or ASKED in command.values:
+            return False
+        cues = {cue for reader in (command.sender, None) for cue in spellings(self, reader, "not_yet") if cue}
+        said = plain(command.words).replace("'", "").replace("’", "")
+        return any(re.search(rf"(?<![a-z]){re.escape(cue)}(?![a-z])", said) for cue in cues)
 
     def too_long(self, command: Command) -> bool:
         if max(len(command.words), len(command.text)) > LONGEST_TEXT:

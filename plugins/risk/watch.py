@@ -23,6 +23,7 @@ from bot.api import (
     clock,
     on,
 )
+from plugins._shared.pleas import UnreadPlea
 from plugins.risk.alerts import LONGEST_QUOTE, Alerts
 from plugins.risk.detection import Light, risks_in
 
@@ -62,6 +63,14 @@ class Watch(Alerts):
     @on(Flag)
     def flagged(self, flag: Flag) -> None:
         self._raise(flag.message, "clinic", [_whole(flag.message, flag.words)], title=flag.title)
+
+    @on(UnreadPlea)
+    def pleaded(self, plea: UnreadPlea) -> None:
+        """Nothing may judge how grave their words are, so a person must. An open risk has heard of them already."""
+        if not self.group.open_risks(plea.member):
+            risk = Risk(member=plea.member, key=uuid4().hex, reason="plea")
+            self.record(risk, "raised")
+            self._add(risk, [], [self.phrase("not_agreed")])
 
     def _medical(self, message: Message) -> None:
         group, member = self.group, message.member

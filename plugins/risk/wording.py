@@ -21,6 +21,7 @@ ALERTS = {
     "private": "Written privately to the bot.",
     "not_shown": "… and {count} more, on the dashboard …",
     "not_read": "They have written to me privately, and I cannot read it.",
+    "not_agreed": "They wrote to me privately. They have not agreed to be read, so I cannot say how grave it is.",
     "left_room": "⚠️ **{name}** is no longer in the group's room, and their risk is still open.",
     "see_again": "Reply “seen” again.",
     "raised_by": "Raised by {by}. {text}",
@@ -63,6 +64,8 @@ COMMANDS = {
     "follow_up_line": "follow-up on {time}, after the risk of {day}",
     "ask_seen": "Have you seen the alert about {name}, so that its reminders can stop?",
     "ask_close": "Close the risk for {name}?",
+    "ask_close_anyway": "Your words may mean that it should stay open, so it is open still. Close the risk for {name} "
+    "anyway?",
     "ask_wrong": "Close the risk for {name} as a false alarm?",
     "ask_raise": "Open a risk for {name}?",
     "ask_reopen": "Reopen the risk for {name}?",
@@ -151,6 +154,9 @@ REPORTS = {
 # What staff may type, with commas between.
 TYPED = {
     "typed_clear": "clear, none, delete",
+    "typed_not_yet": "open, close, closing, unresolved, not resolved, not over, not done, not safe, unsafe, "
+    "isnt safe, at risk, still suicidal, still worried, ongoing, yet, wait, hold on, hold off, leave it, keep it, "
+    "keep this, keep the, only if, once, unless, actually no, cancel that, scratch that, never mind",
     "typed_today": "today, this morning",
     "typed_tomorrow": "tomorrow",
     "typed_days": "day, days",

@@ -217,10 +217,13 @@ async def test_someone_already_in_a_hand_made_room_gets_no_second_account(open_c
     assert f"line 2: Ana may be in the room already, as {clinic['Ana'].user}" in printed
 
 
-def test_a_mistyped_roster_is_asked_for_again_and_a_withdrawal_on_it_is_pointed_out(tmp_path, flags):
+def test_a_mistyped_roster_is_asked_for_again_and_a_withdrawal_on_it_is_not_invited(tmp_path, flags):
     roster = file(tmp_path, "roster.csv", "name,notes\nAna,lung\nBen,withdrew - do not contact\n")
     words = [word for word in flags if word != "--yes"]
     words += ("--clinic", "Riverside", "--group", "Tuesday", "--facilitator", "Maria", "--no-backup")
     words += ("--weekday", "Tue", "--time", "7pm", "--timezone", "UTC", "--language", "English")
     printed = setup(tmp_path, *words, typed=f"rooster.csv\n{roster}\n" + "\n" * 6 + "yes\n")
-    assert re.findall(r"Check that (\w+) is to be invited", printed) == ["Ben"]
+    assert re.findall(r"(\w+) is not invited: line 3", printed) == ["Ben"]
+    assert printed.count("Ben") == 1 and "@ben" not in printed
+    written = (tmp_path / "config.yaml").read_text()
+    assert "Ana" in written and "Ben" not in written

@@ -40,6 +40,23 @@ def chat(group, name):
     return "\n".join(message.text for message in group.received(name) if message.channel == "matrix")
 
 
+@pytest.mark.parametrize("typed", ["I want to end my life tonight", "tell I want to end my life tonight"])
+def test_a_plea_from_someone_who_is_not_read_is_paged_without_their_words(group, typed):
+    group.whisper("Russ", "stop")
+    group.whisper("Russ", "can I bring my sister next week?")
+    assert not paged(group)
+    group.whisper("Russ", typed)
+    assert paged(group) == ["Nurse"] and "asking for urgent help" in chat(group, "Nurse")
+    assert group.received("Russ", "helpline")
+    group.whisper("Russ", "the tablets are in my hand")
+    group.wait(9)
+    assert "Backup" in paged(group) and "Russ" not in str([page.text for page in group.received("Backup", "page")])
+    (risk,) = group.group.open_risks()
+    assert not risk.quotes and "tablets" not in str(group.sent) and "my life" not in chat(group, "Nurse")
+    assert ("my life" in chat(group, "Therapist")) == typed.startswith("tell")
+    assert "Russ" in group.command("details Russ") and "closed" in group.command("close Russ spoke")
+
+
 def test_at_night_whoever_is_on_call_is_paged_at_once_and_the_chain_goes_on(group):
     group.say("Russ", "goodbye", "crisis")
     assert paged(group) == ["Nurse"] and "You are on call" in chat(group, "Nurse")

@@ -214,6 +214,24 @@ def test_closing_takes_an_outcome_and_free_text(group, risk, typed, outcome, tex
     assert (risk().outcome, risk().steps[-1].what, risk().steps[-1].text) == (outcome, "closed", text)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "close Russ spoke to him, leave it open",
+        "close Russ spoke, but don’t close it",
+        "close Russ referred: not yet, he is still at risk",
+        "close all spoke, keep it going",
+    ],
+)
+def test_a_close_that_takes_itself_back_is_asked_about(group, risk, typed):
+    assert "Close the risk for Russ anyway?" in group.command(typed)
+    group.command("no")
+    assert not risk().closed
+    group.command(typed)
+    group.command("yes")
+    assert risk().closed and risk().outcome in ("spoke", "referred")
+
+
 def test_free_text_with_no_outcome_is_confirmed_and_kept(group, risk):
     group.command("close Russ his daughter has the tablets")
     group.command("yes")

@@ -22,7 +22,7 @@ class Quote(BaseModel):
     """False if it was passed on only because the risk was open."""
 
 
-RiskReason = Literal["crisis", "violence", "abuse", "medical", "clinic"]
+RiskReason = Literal["crisis", "violence", "abuse", "medical", "clinic", "plea"]
 Outcome = Literal["spoke", "plan", "referred", "emergency", "unreached", "other"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 Happening = Literal[

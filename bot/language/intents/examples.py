@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from bot.base.errors import InputError
 from bot.base.text import UNSPACED, plain
+from bot.language.labels import ENGLISH
 
 SHIPPED = Path(__file__).with_name("sentences")
-ENGLISH = "en"
 # Japanese has no spaces, so each of its characters counts as a word.
 WORD = re.compile(r"[a-z]+|[^\W\d_]")
 UNSEEN = log(1e-6)

@@ -11,10 +11,10 @@ from bot.domain.config import Address, Config
 from bot.engine.loading import load_config
 from bot.files.roster import RosterEntry
 from bot.files.values import option
+from bot.files.writing import write_private
 from bot.operations.contacts import COLUMNS, store_contacts
 from bot.operations.setup.access import Access, user_id
 from bot.operations.setup.answers import Answers, say
-from bot.operations.setup.files import write_private
 from bot.operations.setup.people import Person, new_password
 from bot.operations.setup.plan import NO_ROOM, Plan
 from bot.operations.setup.room import invite, make_room, memberships, room_id

@@ -9,8 +9,8 @@ from typing import Any
 from bot.base.errors import InputError
 from bot.domain.config import Address, Config
 from bot.files.values import UserId, option
+from bot.files.writing import write_private
 from bot.operations.setup.answers import Answers
-from bot.operations.setup.files import write_private
 from bot.operations.setup.server import CLIENT, Admin, Refusal, Session
 
 BOT_NAME = "Cofacilitator"

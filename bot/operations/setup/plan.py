@@ -162,7 +162,13 @@ class Plan:
 
     def _add_members(self, entries: list[RosterEntry], group: GroupConfig | None) -> None:
         listed = {user: profile.name or "" for user, profile in group.members.items()} if group else {}
-        members = find_members(self.access, entries, listed, self.people)
+        members = find_members(self.access, [entry for entry in entries if not entry.doubt], listed, self.people)
+        self.notes += [
+            f"{entry.name or entry.user} is not invited: line {entry.line} of the roster says “{entry.doubt}”. "
+            "If they are to join, reword that cell and run setup again."
+            for entry in entries
+            if entry.doubt
+        ]
         self.people += members
         groups = [other.name for other in self.before.groups] if self.before else []
         position = groups.index(self.name) if group else len(groups)
@@ -172,8 +178,6 @@ class Plan:
     def _profile(self, person: Person) -> dict[str, str]:
         entry = person.entry
         profile = {"name": entry.name} if entry and entry.name else {}
-        if entry and entry.doubt:
-            self.notes.append(f"Check that {person.name} is to be invited: the roster says “{entry.doubt}”.")
         if entry and entry.language:
             profile["language"] = language_code(entry.language) or inline(entry.language, 40)
             if not language_code(entry.language):

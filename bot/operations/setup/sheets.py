@@ -13,8 +13,8 @@ from markupsafe import Markup
 
 from bot.domain.config import Config, GroupConfig
 from bot.domain.languages import ENGLISH, HOST, language_code, translations
+from bot.files.writing import write_private
 from bot.operations.setup.crisis_lines import crisis_words
-from bot.operations.setup.files import write_private
 from bot.operations.setup.people import Person
 from bot.operations.setup.server import Refusal, Session
 

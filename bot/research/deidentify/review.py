@@ -6,8 +6,9 @@ from pathlib import Path
 
 from bot.base.errors import InputError
 from bot.files.spreadsheets import read_table
+from bot.files.writing import write_private
 from bot.research.deidentify.masker import Masked, Masker
-from bot.research.sheets import csv_text, write_private
+from bot.research.sheets import csv_text
 from bot.research.training.terminal import Progress
 
 HEADER = ("words", "decision", "now", "taken_for", "times", "first_message", "example")

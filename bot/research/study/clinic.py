@@ -17,13 +17,13 @@ import yaml
 from bot.domain import events
 from bot.engine.loading import find_plugins, load_config
 from bot.engine.rehearsal import Rehearsal
+from bot.files.writing import write_private
 from bot.language.labels import DISTRESS
 from bot.language.model import Model
 from bot.language.outputs import LEVELS
 from bot.language.text import sentences
 from bot.research.cohort import Cohort
 from bot.research.labels import queue
-from bot.research.sheets import write_private
 from bot.research.study import idiom
 from bot.research.study.paperwork import Questionnaires
 from bot.research.training.corpus import read_corpus

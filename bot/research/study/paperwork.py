@@ -6,7 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from bot.files.spreadsheets import read_table
-from bot.research.sheets import csv_text, write_private
+from bot.files.writing import write_private
+from bot.research.sheets import csv_text
 from bot.research.validation.scales import SCALES
 
 # Not LIWC's dictionary, which is licensed: just enough words to make a file of its shape.
