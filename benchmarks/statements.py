@@ -39,8 +39,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--development", action="store_true", help="score the development files, and show errors")
     arguments = parser.parse_args()
-    with (arguments.data / "eval" / "cancer-posts.jsonl").open(encoding="utf-8") as file:
-        texts = [json.loads(line)["text"] for line in file]
+    texts = []
+    for name in ("cancer-posts", "cancer-forum"):
+        with (arguments.data / "eval" / f"{name}.jsonl").open(encoding="utf-8") as file:
+            texts += [json.loads(line)["text"] for line in file]
     posts = {hashlib.sha256(text.encode()).hexdigest()[:16]: text for text in texts}
     for path in sorted(LABELS.glob("*-development.txt" if arguments.development else "*-test.txt")):
         score(path, posts, arguments.development)

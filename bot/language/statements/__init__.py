@@ -1,19 +1,22 @@
 """Finds what a writer states about themselves, in English. Nothing is guessed from style.
 
-An illness is the writer's when they are the nearest person before it, or the only one in the message, and nothing in
-its clause makes it a fear, a plan, a question or a denial.
+An illness is the writer's when it is "my", or they are the nearest person before it, or nobody else in the message
+could have it; and when nothing in its clause makes it a fear, a plan, a question or a denial.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from bot.language.statements import patterns
-from bot.language.text import sentences
+from bot.language.statements import grammar, illness, writer
+from bot.language.statements.clauses import Mention, Person, between, people_in
+from bot.language.text import Span, sentences
 
 StatedField = Literal["age", "gender", "place", "role", "cancer", "treatment", "phase"]
 LONGEST = 4000
 """Characters. People introduce themselves at the start of a message, so the rest of an essay is passed over."""
+MOST_MENTIONS = 100
 
 
 class Statement(NamedTuple):
@@ -22,96 +25,86 @@ class Statement(NamedTuple):
     quote: str
 
 
+class _Claim(NamedTuple):
+    field: StatedField
+    value: str
+    span: Span
+    mention: Mention
+
+
 def statements(text: str) -> list[Statement]:
     """Each fact once, with the first sentence that states it.
 
     "I'm 52 and my husband has lung cancer" states an age, and no cancer.
     """
     text = text[:LONGEST]
-    straight = patterns.PASSED_OVER.sub(lambda words: "#" * len(words[0]), text.replace("’", "'"))
-    people = list(patterns.PERSON.finditer(straight))
-    people = [
-        person
-        for person in people
-        if not patterns.SELF_DESCRIBED.search(straight, max(0, person.start() - 60), person.start())
-    ]
+    message = grammar.PASSED_OVER.sub(lambda words: "#" * len(words[0]), text.replace("’", "'"))
+    people, spans = people_in(message), sentences(message)
     found: dict[tuple[StatedField, str], Statement] = {}
-    for start, end in sentences(straight):
-        for field, value in _Sentence(straight, start, end, people).facts():
-            found.setdefault((field, value), Statement(field, value, text[start:end]))
+    for field, value, (start, end) in (
+        *_of_the_person(message, spans, people),
+        *_of_the_illness(message, spans, people),
+    ):
+        found.setdefault((field, value), Statement(field, value, text[start:end]))
     return list(found.values())
 
 
-class _Sentence:
-    def __init__(self, message: str, start: int, end: int, people: list[re.Match[str]]) -> None:
-        self.message, self.start, self.people = message, start, people
-        self.text = message[start:end]
+def _of_the_person(message: str, spans: list[Span], people: list[Person]) -> Iterator[tuple[StatedField, str, Span]]:
+    others = [person for person in people if person.kind == "other"]
+    named = {message[person.start : person.end].lower() for person in others} - {"he", "she", "him", "her", "his"}
+    only_a_relative = len(named) == 1 and writer.MY_RELATIVE.search(message)
+    for start, end in spans:
+        sentence, alone = message[start:end], not between(others, start, end)
+        yield from ((field, value, (start, end)) for field, value in writer.about_writer(sentence, alone=alone))
+        if writer.asserted(writer.BEREAVED, sentence) or (
+            only_a_relative and writer.asserted(writer.THEY_DIED, sentence)
+        ):
+            yield "phase", "bereaved", (start, end)
 
-    def facts(self) -> Iterator[tuple[StatedField, str]]:
-        yield from self._of_the_person()
-        if patterns.ILLNESS.search(self.text):
-            yield from self._of_the_illness()
-        if self._asserted(patterns.BEREAVED):
-            yield "phase", "bereaved"
 
-    def _of_the_person(self) -> Iterator[tuple[StatedField, str]]:
-        if age := self._asserted(patterns.AGE):
-            yield "age", age["age"]
-        yield from (("gender", name) for name, pattern in patterns.GENDER.items() if self._asserted(pattern))
-        if place := self._asserted(patterns.PLACE):
-            yield "place", place["place"]
-        if self._asserted(patterns.CARES):
-            yield "role", "caregiver"
+def _of_the_illness(message: str, spans: list[Span], people: list[Person]) -> Iterator[tuple[StatedField, str, Span]]:
+    claims = list(islice((claim for span in spans for claim in _claims(message, span, people)), MOST_MENTIONS))
+    owners = [claim.mention.owner for claim in claims]
+    # Others may be named, so long as the writer is plainly ill and they are not.
+    alone = all(person.kind != "other" for person in people) or ("writer" in owners and "other" not in owners)
+    own = [
+        claim
+        for claim, owner in zip(claims, owners, strict=True)
+        if (owner == "writer" or (alone and owner == "writer if alone")) and claim.mention.is_fact
+    ]
+    stated = {claim.value for claim in own if claim.field == "phase"}
+    phase = next((name for name in illness.PHASES if name in stated), None)
+    for field, value, span, _ in own:
+        if field != "phase" or value == phase:
+            yield field, value, span
+        if field == "cancer" or value == "diagnosis":
+            yield "role", "patient", span
 
-    def _of_the_illness(self) -> Iterator[tuple[StatedField, str]]:
-        cancers = [name for name, pattern in patterns.CANCER.items() if self._own(pattern)]
-        yield from (("cancer", name) for name in cancers)
-        phases = [name for name, pattern in patterns.PHASES.items() if self._own(pattern)]
-        if cancers or self._own(patterns.HAS_CANCER) or {"advanced", "diagnosis"} & {*phases}:
-            yield "role", "patient"
-        for name, pattern in patterns.TREATMENT.items():
-            if self._own(pattern, happened=True):
-                yield "treatment", name
-        if phases and not (phases[0] == "survivorship" and patterns.RELAPSE.search(self.text)):
-            yield "phase", phases[0]
 
-    def _asserted(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """The first match that is not supposed, felt or denied."""
-        for match in pattern.finditer(self.text):
-            if not patterns.SUPPOSED.search(self.text, 0, match.start()) and not patterns.DENIED.search(match[0]):
-                return match
-        return None
+def _claims(message: str, span: Span, people: list[Person]) -> Iterator[_Claim]:
+    """Every word of illness in a sentence, whoever's it is."""
+    sentence = message[span[0] : span[1]]
+    if not illness.ILLNESS.search(sentence):
+        return
 
-    def _own(self, pattern: re.Pattern[str], *, happened: bool = False) -> bool:
-        """Whether the writer says it of themselves, as a fact."""
-        for fact in pattern.finditer(self.text):
-            starts = [mark.end() for mark in patterns.CLAUSE_START.finditer(self.text, 0, fact.start())]
-            clause = self.text[max(starts, default=0) : fact.start()]
-            possessed = bool(patterns.POSSESSED.search(clause)) or fact[0].lower().startswith("my ")
-            asked = self.text.rstrip().endswith("?") and not starts
-            doubted = asked or patterns.UNSURE.search(clause)
-            ahead = patterns.PLANNED.search(clause) or patterns.STILL_AHEAD.match(self.text, fact.end())
-            if (
-                (doubted and not possessed)
-                or (happened and ahead)
-                or patterns.NOT_THE_THING.match(self.text, fact.end())
-            ):
-                continue
-            if self._is_writers(self.start + fact.start(), possessed):
-                return True
-        return False
+    def mentions(pattern: re.Pattern[str]) -> Iterator[Mention]:
+        matches = (
+            match for match in pattern.finditer(sentence) if not illness.NOT_THE_THING.match(sentence, match.end())
+        )
+        return (Mention(message, span, match, people) for match in matches)
 
-    def _is_writers(self, position: int, possessed: bool) -> bool:
-        before = [person for person in self.people if person.start() <= position]
-        if possessed and before and before[-1]["my"]:
-            return True
-        # "My" before anything but the fact itself, as in "my job", says nothing of whose the fact is.
-        named = [person for person in before if not person["my"]]
-        if named and named[-1].start() >= self.start:
-            return bool(named[-1]["me"]) and not self._shared(named, position)
-        return not any(person["other"] for person in self.people)
-
-    def _shared(self, named: list[re.Match[str]], position: int) -> bool:
-        """Beside talk of someone else, as in "she is ill and I go to chemo with her", only a close "I had" counts."""
-        others = any(person["other"] for person in self.people)
-        return others and not patterns.CLOSE_LINK.fullmatch(self.message, named[-1].end(), position)
+    for name, pattern in illness.CANCER.items():
+        yield from (_Claim("cancer", name, span, mention) for mention in mentions(pattern))
+    definite = (mention for mention in mentions(illness.ANY_CANCER) if mention.determiner)
+    yield from (_Claim("role", "patient", span, mention) for mention in (*definite, *mentions(illness.HAS_CANCER)))
+    under_way = [match.span() for match in illness.UNDER_WAY.finditer(sentence)]
+    for name, pattern in illness.TREATMENT.items():
+        for mention in mentions(pattern):
+            ahead = mention.is_ahead or (name == "surgery" and grammar.ARRANGED.search(mention.clause))
+            if not ahead or any(start <= mention.start - span[0] < end for start, end in under_way):
+                yield _Claim("treatment", name, span, mention)
+    for name, pattern in illness.PHASES.items():
+        for mention in mentions(pattern):
+            undone = name == "survivorship" and (mention.is_ahead or illness.RELAPSE.search(mention.after))
+            if not undone:
+                yield _Claim("phase", name, span, mention)
