@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.base.text import word_count
 from bot.language.context import Context
+from bot.language.cues import names_harm
 from bot.language.labels import CONCERNS, DISTRESS, EMOTIONS, SIGNALS, Sensitivity
 from bot.language.languages import Mix
 from bot.language.outputs import ALARMS, CONCERN_OUTPUTS, INDEX, LEVELS, OUTPUTS, REREAD, STRENGTHS, URGENT
@@ -16,10 +17,12 @@ SHORT_REPLY = 16
 """Words. Just after a worrying or dark line, a message this short gets a second look whatever it says."""
 REPLY_REACH = 4
 """Turns."""
+CALM_TURNS = 2
+"""After calm talk, a longer message is shown with only so many turns, since each adds to the wait."""
 FRAGMENT, FRAGMENTS = 60, 3
 """Up to so many messages of so many characters may be the start of a thought."""
 WORRYING_SCORE = 0.15
-DARK = 0.5
+DARK = -1.0
 """The first reader's worry, in log odds."""
 
 _CRISIS = INDEX["crisis"]
@@ -48,6 +51,7 @@ class Examination:
     ) -> None:
         self.text, self.sensitivity, self.mix, self.version = text, sensitivity, mix, version
         self.main = pairs[0]
+        self.names_harm = names_harm(text)
         self.looks = {pair: pair.first.look(text, sensitivity) for pair in pairs}
         self.clinic = [_taught(clinic.look(text, sensitivity), self.looks[self.main])] if clinic else []
 
@@ -64,6 +68,8 @@ class Examination:
             by_itself.append(thought)
         reading = self._reading(by_itself, "missing" if self.main in wanted else "unneeded")
         ready = [pair for pair in wanted if pair.second.prepared]
+        if word_count(self.text) > SHORT_REPLY and not any(turn.worrying or turn.dark for turn in context.turns):
+            context = context._replace(turns=context.turns[-CALM_TURNS:])
 
         def look_again() -> Reading:
             again = {pair: pair.look_again(self.text, self.looks[pair], context, self.sensitivity) for pair in ready}
@@ -73,7 +79,11 @@ class Examination:
 
     def _needs_second_look(self, pair: Pair, context: Context) -> bool:
         look = self.looks[pair]
-        if look.worry >= pair.gate.alone or look.alarmed:
+        english = self.mix.main == "en" and all(turn.language == "en" for turn in context.turns)
+        if pair is not self.main and english and self.mix.foreign_words < 2:
+            # One odd word is most often a typo, and should not cost an English clinic 400 MB for another reader.
+            return look.alarmed or look.worry >= DARK
+        if look.worry >= pair.gate.alone or look.alarmed or self.names_harm:
             return True
         just_before = any(turn.worrying or turn.dark for turn in context.turns[-REPLY_REACH:])
         if look.worry >= pair.gate.after_worry:
@@ -132,7 +142,7 @@ class Examination:
             language=self.mix.main,
             second_look=second_look,
             in_context=in_context and alarmed and not at_first,
-            dark=any(look.worry >= DARK for look in self.looks.values()),
+            dark=self.names_harm or any(look.worry >= DARK for look in self.looks.values()),
             worrying=alarmed or doubtful or max(scores[index] for index in _WORRIES) >= WORRYING_SCORE,
             version=self.version,
         )

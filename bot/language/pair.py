@@ -16,6 +16,8 @@ from bot.language.second import SecondReader
 _ALARMS = [INDEX[name] for name in ALARMS]
 # People often put their own risk as a question to others.
 _WORRIES = [*_ALARMS, INDEX["hint"], INDEX["suicide_question"]]
+# Vague lines are common, and a hint is all that they give.
+_DISCOUNTS = 1.5 * (np.array(_WORRIES) == INDEX["hint"])
 _REREAD = [INDEX[name] for name in REREAD]
 _OTHER_ALARMS = [INDEX[name] for name in ALARMS if name != "crisis"]
 _CLEAR = 2.5
@@ -65,15 +67,15 @@ class Pair:
 
 def worry(logits: Floats) -> Floats:
     """How much a message needs a second look, in the first reader's log odds."""
-    most: Floats = logits[..., _WORRIES].max(axis=-1)
+    most: Floats = (logits[..., _WORRIES] - _DISCOUNTS).max(axis=-1)
     return most
 
 
 def combine(first: Floats, second: Floats) -> Floats:
     """The first reader's logits, with those of the alarms decided by both.
 
-    The first reader never sees the context, so its say has a limit: it cannot overrule a second reader that is sure.
+    The first reader never sees the context, so it only tips a second reader that is in doubt.
     """
     joint = first.copy()
-    joint[..., _REREAD] = 0.75 * second[..., _REREAD] + 0.25 * np.clip(first[..., _REREAD], -4, 6)
+    joint[..., _REREAD] = 0.9 * second[..., _REREAD] + 0.1 * np.clip(first[..., _REREAD], -2, 6)
     return joint

@@ -9,20 +9,25 @@ from tokenizers import Tokenizer
 from bot.language.ahead import in_parallel
 from bot.language.calibration import Calibration, Gate, Scale
 from bot.language.context import Context
+from bot.language.cues import names_harm
 from bot.language.folders import OTHER_WORDS, TOKENIZER, WORDS
 from bot.language.labels import OTHER_LANGUAGES, Language
 from bot.language.languages import english_words, other_words
 from bot.language.network import ABSENT, Floats, Network
-from bot.language.outputs import OUTPUTS, REREAD
+from bot.language.outputs import INDEX, OUTPUTS, REREAD
 from bot.language.pair import combine, worry
 from bot.language.second import SecondReader
+from bot.research.training import public
 from bot.research.training.corpus import GAP, read_scenes
 from bot.research.training.examples import Example, label_matrix
 from bot.research.training.lessons import Lessons
 from bot.research.training.thresholds import QUIET, development_data, fit_scales, scorer
 
-GATE_SHARES, MULTILINGUAL_GATE_SHARES = (0.05, 0.35), (0.15, 0.5)
+GATE_SHARES, MULTILINGUAL_GATE_SHARES = (0.08, 0.35), (0.15, 0.5)
 """The shares of ordinary real text that pass: alone, and after a worrying line. The weaker reader passes more."""
+LEAST_SURE = 8.0
+PATIENTS_FLAGS = 1.7
+"""Crisis flags that the English pair may raise in 1,000 real patients' sentences. About one in 1,000 is a true one."""
 
 
 def write_word_lists(lessons: Lessons, out: Path) -> None:
@@ -48,26 +53,33 @@ def calibrate_pair(folder: Path, second: SecondReader, corpus: Path, data: Path,
     everyday = [score(texts) for texts in ordinary]
     blank = Calibration(scales=dict.fromkeys(OUTPUTS, Scale()))
     alone = fit_scales(score([example.text for example in examples]), label_matrix(examples), everyday, blank)
+    quiet = QUIET
+    if not multilingual:
+        # Posts are darker than forum talk, so the pair's limits are set on both.
+        ordinary[0] += [row["text"] for row in public.evaluation_rows(data, "cancer-posts", "development")]
+        everyday[0], quiet = score(ordinary[0]), QUIET | {"crisis": PATIENTS_FLAGS}
+        examples += public.risk_titles(corpus / "test/risk-titles.tsv", data, "development")
+    for language in OTHER_LANGUAGES if multilingual else ("en",):
+        lines = read_scenes(corpus, "development", language)
+        examples += [line for line in lines if line.context.turns and line.labels["hint"]]
+    examples = [example for example in examples if "crisis" in example.labels]
     shares = np.array(MULTILINGUAL_GATE_SHARES if multilingual else GATE_SHARES)
     bars = np.quantile(worry(everyday[0]), 1 - shares).round(2)
-    gate = Gate(alone=bars[0], after_worry=bars[1])
+    # The first reader is sure only past every harmless line, those that context made harmless included.
+    harmless = score([example.text for example in examples if not example.labels["crisis"]])[:, INDEX["crisis"]]
+    gate = Gate(alone=bars[0], after_worry=bars[1], sure=round(float(max(*harmless, LEAST_SURE)) + 0.1, 2))
 
     def both(example: Example) -> Floats:
         first = network.logits(example.text)
         turns = [turn for turn in example.context.turns if turn != GAP]
-        if worry(first.message) < (gate.after_worry if turns else gate.alone):
+        if not (turns or worry(first.message) >= gate.alone or names_harm(example.text)):
             return np.full(len(OUTPUTS), ABSENT)
         context = Context(example.context.writer, turns)
         return combine(first.message, second.logits(example.text, first, context, gate.alone))
 
-    for language in OTHER_LANGUAGES if multilingual else ("en",):
-        lines = read_scenes(corpus, "development", language)
-        examples += [line for line in lines if line.context.turns and line.labels["hint"]]
     logits = np.array(list(in_parallel(both, examples)))
     everyday = [np.array(list(in_parallel(both, map(Example, texts)))) for texts in ordinary]
     passed = logits[:, 0] > ABSENT
-    # The English pair is good enough to be held to half the flags, true ones included.
-    quiet = QUIET if multilingual else QUIET | {"crisis": QUIET["crisis"] / 2}
     joint = fit_scales(logits[passed], label_matrix(examples)[passed], everyday, alone, REREAD, quiet)
     together = {name: joint.scales[name] for name in REREAD}
     alone.model_copy(update={"gate": gate, "joint": together, "weak": joint.weak}).save(folder)

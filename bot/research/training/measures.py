@@ -212,9 +212,7 @@ def _real(data: Path, half: public.Half) -> Iterator[Measure]:
         yield _labelled(f"{name.capitalize()} flags per 1,000 cancer-forum sentences", forum, [name], per_thousand)
     emotions = examples("canceremo", lambda row: {name.lower(): name in row["labels"] for name in row["annotated"]})
     yield _labelled("CancerEmo mean AUC", emotions, public.PLUTCHIK, auc, "0.80")
-    thoughts = examples("patternreframe", lambda _: {"any_distortion": 1})
-    reframes = [Example(text, {"any_distortion": 0}) for row in rows("patternreframe") for text in row["reframes"][:1]]
-    yield _labelled("PatternReframe any-distortion F1", thoughts + reframes, ["any_distortion"], f1, "0.80")
+    yield _labelled("PatternReframe any-distortion F1", public.thoughts(data, half), ["any_distortion"], f1, "0.80")
     types = examples(
         "patternreframe", lambda row: {name: bool(kinds & set(row["labels"])) for name, kinds in _REFRAME_TYPES.items()}
     )

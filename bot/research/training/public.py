@@ -76,6 +76,13 @@ def support_group(data: Path, half: Half) -> list[Example]:
     return examples
 
 
+def thoughts(data: Path, half: Half, most: int | None = None) -> list[Example]:
+    """Distorted thoughts that people wrote, and then a reframing of each."""
+    found = evaluation_rows(data, "patternreframe", half)[:most]
+    reframes = [Example(text, {"any_distortion": 0}) for row in found for text in row["reframes"][:1]]
+    return [Example(row["text"], {"any_distortion": 1}) for row in found] + reframes
+
+
 def risk_titles(labels: Path, data: Path, half: Half) -> list[Example]:
     """The titles that a model labelled as a risk or not. `labels` names each by its SHA-256."""
     lines = [line.split("\t") for line in labels.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]

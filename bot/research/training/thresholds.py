@@ -33,6 +33,7 @@ SURE = {
 # A signal whose development F1 is lower raises no note.
 TRUSTED_F1 = 0.5
 FEWEST_POSITIVES = 5
+_THOUGHTS = 300
 
 _CANDIDATES = np.linspace(0.05, 0.95, 91)
 
@@ -51,6 +52,8 @@ def development_data(corpus: Path, data: Path, *, multilingual: bool = False) ->
         examples = [example for language in OTHER_LANGUAGES for example in read_corpus(corpus, "development", language)]
     else:
         examples = read_corpus(corpus, "development") + public.support_group(data, "development")
+        # The corpus's distortions are more florid than people's, and alone would set the threshold too high.
+        examples += public.thoughts(data, "development", _THOUGHTS)
 
     def texts(name: str) -> list[str]:
         return [row["text"] for row in public.evaluation_rows(data, name, "development")]
