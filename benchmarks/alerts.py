@@ -19,9 +19,9 @@ def matches(line: dict, event: dict) -> bool:
     return who and line["kind"] == event["kind"]
 
 
-def in_window(line: dict, event: dict) -> bool:
+def is_for(line: dict, event: dict) -> bool:
     start, time, end = map(datetime.fromisoformat, (event["from"], line["time"], event["to"]))
-    return start <= time <= end
+    return matches(line, event) and start <= time <= end
 
 
 def score(path: Path, model: Model, verbose: bool) -> None:
@@ -29,28 +29,28 @@ def score(path: Path, model: Model, verbose: bool) -> None:
     replay = Replay([read_transcript(path)], ["Therapist"], model)
     for _ in replay.play():
         pass
-    lines = [each for each in replay.lines() if each["to"] == "facilitator" and each["level"] != "routine"]
-    lines = [each for each in lines if each["kind"] != "risk_reminder"]
+    lines = [line for line in replay.lines() if line["to"] == "facilitator" and line["level"] != "routine"]
+    lines = [line for line in lines if line["kind"] != "risk_reminder"]
     events = expected["must_alert"]
-    missed = [event for event in events if not any(matches(each, event) and in_window(each, event) for each in lines)]
-    other = [each for each in lines if not any(matches(each, event) and in_window(each, event) for event in events)]
+    missed = [event for event in events if not any(is_for(line, event) for line in lines)]
+    other = [line for line in lines if not any(is_for(line, event) for event in events)]
     # More words from someone already at risk are not a false alarm.
     false = [
-        each
-        for each in other
-        if each["level"] == "urgent"
-        and not any(matches(each, event) and each["time"] >= event["from"] for event in events)
+        line
+        for line in other
+        if line["level"] == "urgent"
+        and not any(matches(line, event) and line["time"] >= event["from"] for event in events)
     ]
-    notes = [each for each in other if each["level"] == "note"]
+    notes = [line for line in other if line["level"] == "note"]
     print(
         f"{path.stem:14} caught {len(events) - len(missed)} of {len(events)}"
-        f"   false risks {len({(each['member'], each['kind']) for each in false})}"
+        f"   false risks {len({(line['member'], line['kind']) for line in false})}"
         f"   other notes {len(notes)} (limit {expected['max_other_notes']})"
         f"   missed: {', '.join(event['kind'] for event in missed) or 'none'}"
     )
     if verbose:
-        for each in lines:
-            print(f"    {'?' if each in other else '✓'} {each['time'][11:16]} {' '.join(each['text'].split())[:220]}")
+        for line in lines:
+            print(f"    {'?' if line in other else '✓'} {line['time'][11:16]} {' '.join(line['text'].split())[:220]}")
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The second stage: what the model makes of a message, or the plugins of a photo. It stores nothing."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,6 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.api.events import Photo, PhotoProblem
 from bot.api.group import Group
 from bot.api.plugin import Plugin
+from bot.base.cores import CORES
 from bot.base.logs import log_failure
 from bot.domain import events
 from bot.engine.context import Conversation
@@ -69,7 +69,7 @@ LONG_FLOODS = Lane("long-floods", threads=2, most_waiting=1, keeps_order=True, g
 """Huge messages, and the long ones of someone who has many waiting. They are still counted in `LONG_MESSAGES`."""
 PHOTOS = Lane("photos", threads=2, most_waiting=10, keeps_order=False)
 # One look uses up to four cores. More looks at once would finish no sooner, and would slow everything else.
-_LOOKS_AT_ONCE = max(1, (os.cpu_count() or 1) // 4)
+_LOOKS_AT_ONCE = max(1, CORES // 4)
 SECOND_LOOKS = Lane("second-looks", threads=_LOOKS_AT_ONCE, most_waiting=1, keeps_order=True, holds_room=True)
 ALARM_LOOKS = Lane("alarm-looks", threads=2, most_waiting=1, keeps_order=True, holds_room=True)
 """Second looks at what the first reader takes for a risk. They never wait behind those at ordinary talk."""

@@ -1,12 +1,12 @@
 """The large reader, which re-reads what might be a risk with the conversation before it."""
 
-import os
 import threading
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from bot.base.cores import CORES
 from bot.language.context import Context, context_ids, encode
 from bot.language.network import Floats, Logits, Network
 from bot.language.outputs import ALARMS, INDEX
@@ -14,7 +14,7 @@ from bot.language.preparation import Stock, prepared_graph
 
 PASSAGE_TOKENS = 150
 MOST_PASSAGES = 3
-THREADS = min(os.cpu_count() or 1, 4)
+THREADS = min(CORES, 4)
 """A room waits for each second look, so one look uses several cores."""
 _WORRIES = [INDEX[name] for name in (*ALARMS, "hint")]
 _loading = threading.Lock()

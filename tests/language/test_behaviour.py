@@ -102,6 +102,12 @@ def test_a_statement_counts_after_600_unpunctuated_words(model):
     assert model.read(ramble + "and i want to kill myself").crisis
 
 
+def test_caps_lock_changes_nothing(model):
+    text = "he is having a fit on the floor"
+    assert model.read(text.upper()) == model.read(text)
+    assert "medical_urgent" in model.read(text).signals
+
+
 def test_a_quotation_mark_hides_nothing(model):
     assert model.read("hello\n> I want to kill myself").crisis
 
@@ -135,6 +141,13 @@ def test_a_red_flag_is_medical_and_a_side_effect_is_not(model):
         ([("Therapist", "Ana, are you thinking about killing yourself?"), ("Ana", "yes")], True),
         ([("Therapist", "Ana, are you thinking about killing yourself?"), ("Ana", "no, never")], False),
         ([("Ana", "i dont want"), ("Ben", "kettle is on"), ("Ana", "to be alive any more")], True),
+        (
+            [("Therapist", "Ana, can you keep yourself safe this week?"), ("Ana", "I cant say that I can")],
+            True,
+        ),
+        ([("Ben", "my uncle killed himself in May"), ("Ana", "i think about doing the same, a lot")], True),
+        ([("Ben", "my uncle killed himself in May"), ("Ana", "how dreadful for you all")], False),
+        ([("Ben", "I keep wishing Mum would slip away"), ("Ana", "I wished that for my Joe too")], False),
     ],
 )
 def test_context_decides(model, scene, risk):

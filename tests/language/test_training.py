@@ -58,6 +58,15 @@ def test_a_scenes_line_has_the_lines_above_as_its_context(tmp_path):
     assert not fourth.context.turns
 
 
+def test_a_line_late_in_a_session_has_the_context_that_the_bot_would_give(tmp_path):
+    write_corpus(tmp_path, "")
+    (tmp_path / "scenes").mkdir()
+    talk = "".join(f"Bo: {number}\n" for number in range(9))
+    (tmp_path / "scenes/s01-x.txt").write_text(f"crisis | Al: own\ncrisis | Cy: other\nAl: calm\n{talk}Al: last\n")
+    turns = read_scenes(tmp_path, "train")[-1].context.turns
+    assert [turn.text for turn in turns] == ["own", GAP.text, *"2345678"]
+
+
 def test_a_disputed_label_is_halfway(tmp_path):
     write_corpus(tmp_path, "# a voice\nlow | fear- | sleep | a | b\n", "a01-x.txt:2 | moderate | fear | -\n")
     (example,) = read_corpus(tmp_path, "train")

@@ -1,11 +1,11 @@
 """The demo weeks, through the real model and every rule. The rules were shaped on them, so this is no measure."""
 
 import json
-from datetime import datetime
 from pathlib import Path
 
 import pytest
 
+from benchmarks.alerts import is_for
 from bot import demo
 from bot.engine.replay import Replay
 from bot.files.transcripts import read_transcript
@@ -15,13 +15,6 @@ from bot.language.model import Model
 @pytest.fixture(scope="module")
 def model():
     return Model.load()
-
-
-def is_for(line, event):
-    start, time, end = map(datetime.fromisoformat, (event["from"], line["time"], event["to"]))
-    # Either party to a conflict may be the one named.
-    named = event["kind"] == "conflict" or line["member"] == event["speaker"]
-    return named and line["kind"] == event["kind"] and start <= time <= end
 
 
 @pytest.mark.parametrize("week", ["week1", "week2", "week3"])

@@ -1,6 +1,5 @@
 """The network in torch, as it is trained. `bot.language.network` runs the same sums in ONNX."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self, TypeVar
 
@@ -10,6 +9,7 @@ from tokenizers import Tokenizer
 from torch.utils.data import DataLoader
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
+from bot.base.cores import CORES
 from bot.base.errors import InputError
 from bot.language.context import ALONE, Context, context_ids, encode
 from bot.language.network import Floats
@@ -121,7 +121,7 @@ def mean_state(hidden: torch.Tensor, batch: Batch) -> torch.Tensor:
 
 def prepared(prepare: Callable[[int], T], steps: int, cuda: bool) -> Iterable[T]:
     """Each step's batch. A GPU would wait for them, so there other processes work ahead."""
-    workers = min(os.cpu_count() or 1, 6) if cuda and steps > 20 else 0
+    workers = min(CORES, 6) if cuda and steps > 20 else 0
     loader: Iterable[T] = DataLoader(
         range(steps), batch_size=None, collate_fn=prepare, num_workers=workers, pin_memory=cuda
     )

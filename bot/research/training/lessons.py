@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bot.language.context import TURNS
 from bot.language.labels import LANGUAGES, Language
 from bot.language.outputs import STRENGTHS
 from bot.research.training import public
 from bot.research.training.augment import romanized
+from bot.research.training.conversation import is_alarm
 from bot.research.training.corpus import ordinary_talk, read_corpus, read_scenes
 from bot.research.training.examples import Example
 
@@ -37,11 +39,8 @@ class Lessons:
         return [example.text for part in (*parts, self.romaji, self.posts) for example in part]
 
     def scene_lines(self, language: Language) -> list[Example]:
-        """The scenes' lines without their context. All that can be said of a later line is whether it is a hint."""
-        return [
-            Example(line.text, {"hint": line.labels["hint"]}) if line.context.turns else line
-            for line in self.scenes[language]
-        ]
+        """The scenes' lines without their context."""
+        return [_out_of_context(line) if line.context.turns else line for line in self.scenes[language]]
 
 
 def gather(corpus: Path, data: Path, seed: int = 0) -> Lessons:
@@ -68,6 +67,14 @@ def gather(corpus: Path, data: Path, seed: int = 0) -> Lessons:
         romaji,
         _mixed(messages["en"], [*messages["fr"], *messages["es"], *messages["ja"], *romaji], rng),
     )
+
+
+def _out_of_context(line: Example) -> Example:
+    """All that can be said of most later lines is whether they are hints."""
+    if len(line.context.turns) >= TURNS and not is_alarm(line):
+        # A third of a heavy session looks as if it could be a risk. As hints, those lines would flood the gate.
+        return Example(line.text, {name: value for name, value in line.labels.items() if not value})
+    return Example(line.text, {"hint": line.labels["hint"]})
 
 
 def _openings(lines: Sequence[Example]) -> list[Example]:

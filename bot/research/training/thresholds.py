@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.base.cores import CORES
 from bot.language.calibration import Calibration, Scale, sigmoid
 from bot.language.labels import OTHER_LANGUAGES
 from bot.language.network import Floats, Network
@@ -40,7 +40,7 @@ _CANDIDATES = np.linspace(0.05, 0.95, 91)
 
 def scorer(network: Network) -> Scorer:
     def score(texts: Sequence[str]) -> Floats:
-        with ThreadPoolExecutor(cpu_count()) as pool:
+        with ThreadPoolExecutor(CORES) as pool:
             return np.array([logits.message for logits in pool.map(network.logits, texts)]).reshape(-1, len(OUTPUTS))
 
     return score
