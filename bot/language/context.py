@@ -12,6 +12,7 @@ Role = Literal["own", "member", "facilitator"]
 
 TURNS, EARLIER = 7, 3
 """The last turns that are shown, and the writer's worrying lines from before them."""
+NEAREST_TURNS = 2
 CONTEXT_TOKENS = 110
 TURN_TOKENS = 44
 _TAGS: dict[Role, str] = {"own": " (me)", "member": "", "facilitator": " (host)"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bot.base.text import word_count
-from bot.language.context import Context
+from bot.language.context import NEAREST_TURNS, Context
 from bot.language.cues import names_harm
 from bot.language.labels import CONCERNS, DISTRESS, EMOTIONS, SIGNALS, Sensitivity
 from bot.language.languages import Mix
@@ -17,8 +17,6 @@ SHORT_REPLY = 16
 """Words. Just after a worrying or dark line, a message this short gets a second look whatever it says."""
 REPLY_REACH = 4
 """Turns."""
-CALM_TURNS = 2
-"""After calm talk, a longer message is shown with only so many turns, since each adds to the wait."""
 FRAGMENT, FRAGMENTS = 60, 3
 """Up to so many messages of so many characters may be the start of a thought."""
 WORRYING_SCORE = 0.15
@@ -69,7 +67,8 @@ class Examination:
         reading = self._reading(by_itself, "missing" if self.main in wanted else "unneeded")
         ready = [pair for pair in wanted if pair.second.prepared]
         if word_count(self.text) > SHORT_REPLY and not any(turn.worrying or turn.dark for turn in context.turns):
-            context = context._replace(turns=context.turns[-CALM_TURNS:])
+            # A longer message after calm talk speaks for itself, and each turn adds to the wait.
+            context = context._replace(turns=context.turns[-NEAREST_TURNS:])
 
         def look_again() -> Reading:
             again = {pair: pair.look_again(self.text, self.looks[pair], context, self.sensitivity) for pair in ready}

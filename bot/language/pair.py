@@ -1,5 +1,6 @@
 """A first and a second reader of the same languages, and how they decide together."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from bot.base.errors import InputError
 from bot.language.calibration import Calibration, Gate, Judge, Verdict
-from bot.language.context import Context
+from bot.language.context import NEAREST_TURNS, Context, Turn
 from bot.language.labels import Sensitivity
 from bot.language.network import Floats, Logits, Network
 from bot.language.outputs import ALARMS, INDEX, REREAD
@@ -61,8 +62,16 @@ class Pair:
         self._judge = Judge(first.calibration.together())
 
     def look_again(self, text: str, look: Look, context: Context, sensitivity: Sensitivity) -> Look:
-        second = self.second.logits(text, look.logits, context, self.gate.alone)
-        return look._replace(verdict=self._judge(combine(look.logits.message, second), sensitivity))
+        def joint(turns: Sequence[Turn]) -> Floats:
+            second = self.second.logits(text, look.logits, context._replace(turns=turns), self.gate.alone)
+            return combine(look.logits.message, second)
+
+        logits = joint(context.turns)
+        cleared = look.verdict.found & ~self._judge(logits, sensitivity).found
+        if cleared[_ALARMS].any() and len(context.turns) > NEAREST_TURNS:
+            # A long run of calm talk lulls the second reader. Only the lines just before may explain an alarm away.
+            logits = np.maximum(logits, joint(context.turns[-NEAREST_TURNS:]))
+        return look._replace(verdict=self._judge(logits, sensitivity))
 
 
 def worry(logits: Floats) -> Floats:
