@@ -154,7 +154,8 @@ class Relay(Plugin):
             talk = Conversation(member=user)
         talk.messages += 1
         group.save(talk)
-        if not event.agreed and event.meaning.name == "plea" and event.meaning.likely:
+        # An erased member has asked for no record to be kept, so theirs stays a note.
+        if not (event.agreed or member.erased) and event.meaning.name == "plea" and event.meaning.likely:
             group.emit(UnreadPlea(user))
         shown = asked_to or event.agreed
         quote = group.quote(event.text, LONGEST, source=event.source) if shown else ""

@@ -28,7 +28,7 @@ def test_a_restore_reads_no_words_from_before_consent_and_keeps_a_risk_from_befo
     history = world["Tuesday"].member(user("Ana")).consent_history
     world.restore(backup, lost=lost)
     assert [message.text for message in world["Tuesday"].history(Message)] == [RISK]
-    assert [risk.seen for risk in world["Tuesday"].open_risks()] == [None]
+    assert {risk.reason: risk.seen for risk in world["Tuesday"].open_risks()} == {"plea": None, "crisis": None}
     assert world["Tuesday"].member(user("Ana")).consent_history == history and len(history) == 2
     assert "feel hopeless" not in world.anywhere()
 

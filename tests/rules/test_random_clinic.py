@@ -135,6 +135,10 @@ class Clinic:
         if read and (RISK in words or (private and was_at_risk)):
             assert any(mark in message.text and message.level == "urgent" for message in told)
             cohort.at_risk.add(member)
+        pleas = [risk for risk in world[cohort.name].open_risks(user(member)) if risk.reason == "plea"]
+        if pleas and not was_at_risk:
+            assert private and not read and not pleas[0].quotes
+            cohort.at_risk.add(member)
         if read and RISK in words:
             assert any(not risk.seen for risk in world[cohort.name].open_risks(user(member)))
         said = Said(id, mark, words, member, cohort, private, cohort.reads(member), bool(disguise), edits)
