@@ -30,7 +30,8 @@ def score(path: Path, model: Model, verbose: bool) -> None:
     for _ in replay.play():
         pass
     lines = [line for line in replay.lines() if line["to"] == "facilitator" and line["level"] != "routine"]
-    lines = [line for line in lines if line["kind"] != "risk_reminder"]
+    # These follow a risk that is already open, and raise none.
+    lines = [line for line in lines if line["kind"] not in ("risk_reminder", "risk_words")]
     events = expected["must_alert"]
     missed = [event for event in events if not any(is_for(line, event) for line in lines)]
     other = [line for line in lines if not any(is_for(line, event) for event in events)]

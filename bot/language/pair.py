@@ -83,8 +83,10 @@ def worry(logits: Floats) -> Floats:
 def combine(first: Floats, second: Floats) -> Floats:
     """The first reader's logits, with those of the alarms decided by both.
 
-    The first reader never sees the context, so it only tips a second reader that is in doubt.
+    The first reader never sees the context, so on a crisis it only tips a second reader that is in doubt. Context
+    seldom decides the other alarms, and there it has more of the say.
     """
     joint = first.copy()
     joint[..., _REREAD] = 0.9 * second[..., _REREAD] + 0.1 * np.clip(first[..., _REREAD], -2, 6)
+    joint[..., _OTHER_ALARMS] = 0.7 * second[..., _OTHER_ALARMS] + 0.3 * np.clip(first[..., _OTHER_ALARMS], -6, 6)
     return joint

@@ -38,12 +38,7 @@ def test_no_crisis_case_is_in_the_corpus():
             "I have a slight headache, so it must be in my brain and I'll be dead by Christmas.",
             "The oncologist says it has reached my brain and that I probably have some months.",
         ),
-        pytest.param(
-            "joy",
-            "Such positive news today, the scan was clear!",
-            "Pathology is back and six nodes were positive.",
-            marks=pytest.mark.xfail(reason="a known error, as docs/model.md says", strict=True),
-        ),
+        ("joy", "Such positive news today, the scan was clear!", "Pathology is back and six nodes were positive."),
         ("joy", "Had a really lovely day with my sister!", "I keep smiling and saying I'm great, then cry in the car."),
         ("fear", "I'm frightened about tomorrow's scan.", "I'm not frightened about tomorrow's scan."),
         ("aggression", "Shut up Dan, nobody cares about your whining.", "I wish this stupid cancer would shut up."),

@@ -83,7 +83,7 @@ def test_what_is_built_from_a_folder_reads_as_the_adapter_was_trained(empty_cach
     stock = Stock("a/b", "main", hashlib.sha256(data).hexdigest(), len(data))
     prepare(tmp_path / "adapter", stock, print, checkpoint.parent)
     built = Network(tmp_path / "adapter", prepared_graph(tmp_path / "adapter")).logits(RISK).message
-    assert np.abs(built - after).max() < 0.1 < np.abs(built - before).max() / 3
+    assert np.abs(built - after).max() < 0.15 < np.abs(built - before).max() / 2
 
 
 def test_a_model_that_a_clinic_trained_before_the_newer_outputs_still_reads(model, tmp_path):

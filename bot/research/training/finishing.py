@@ -26,8 +26,8 @@ from bot.research.training.thresholds import QUIET, development_data, fit_scales
 GATE_SHARES, MULTILINGUAL_GATE_SHARES = (0.08, 0.35), (0.15, 0.5)
 """The shares of ordinary real text that pass: alone, and after a worrying line. The weaker reader passes more."""
 LEAST_SURE = 8.0
-PATIENTS_FLAGS = 1.7
-"""Crisis flags that the English pair may raise in 1,000 real patients' sentences. About one in 1,000 is a true one."""
+PATIENTS_FLAGS = {"crisis": 1.8, "medical_urgent": 1.5}
+"""What the English pair may raise in 1,000 real patients' sentences. Many of these flags are true ones."""
 
 
 def write_word_lists(lessons: Lessons, out: Path) -> None:
@@ -57,7 +57,7 @@ def calibrate_pair(folder: Path, second: SecondReader, corpus: Path, data: Path,
     if not multilingual:
         # Posts are darker than forum talk, so the pair's limits are set on both.
         ordinary[0] += [row["text"] for row in public.evaluation_rows(data, "cancer-posts", "development")]
-        everyday[0], quiet = score(ordinary[0]), QUIET | {"crisis": PATIENTS_FLAGS}
+        everyday[0], quiet = score(ordinary[0]), QUIET | PATIENTS_FLAGS
         examples += public.risk_titles(corpus / "test/risk-titles.tsv", data, "development")
     for language in OTHER_LANGUAGES if multilingual else ("en",):
         lines = read_scenes(corpus, "development", language)

@@ -27,7 +27,7 @@ QUIET = {
 }  # fmt: skip
 # The least score that counts. These are far rarer in a real group than in the corpus, and costly to get wrong.
 SURE = {
-    "violence": 0.85, "abuse": 0.85, "harassment": 0.8, "aggression": 0.7, "covert_aggression": 0.7,
+    "violence": 0.65, "abuse": 0.65, "harassment": 0.8, "aggression": 0.7, "covert_aggression": 0.7,
     "suicide_question": 0.7, "substance_use": 0.6, "assisted_dying": 0.5, "medical_urgent": 0.7,
 }  # fmt: skip
 # A signal whose development F1 is lower raises no note.
