@@ -30,7 +30,7 @@ from bot.web.security import COOKIE
 from tests.postgres.server import Postgres, programs
 
 ALERTS, CRISES = 60, 40
-CLEAR = 0.8
+CLEAR = 0.95
 """A score at which the lines before a message are unlikely to take its alert away."""
 GROUPS, RATE, GROUPS_EACH = 100, 20, 5
 """Messages a second in all the groups, and groups for each facilitator, who keeps one dashboard open."""

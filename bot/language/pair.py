@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.base.errors import InputError
+from bot.base.text import word_count
 from bot.language.calibration import Calibration, Gate, Judge, Verdict
 from bot.language.context import NEAREST_TURNS, Context, Turn
 from bot.language.labels import Sensitivity
@@ -21,6 +22,8 @@ _WORRIES = [*_ALARMS, INDEX["hint"], INDEX["suicide_question"]]
 _DISCOUNTS = 1.5 * (np.array(_WORRIES) == INDEX["hint"])
 _REREAD = [INDEX[name] for name in REREAD]
 _OTHER_ALARMS = [INDEX[name] for name in ALARMS if name != "crisis"]
+_STANDS_ALONE = 30
+"""Words."""
 _CLEAR = 2.5
 """Log odds either side of even."""
 
@@ -67,9 +70,13 @@ class Pair:
             return combine(look.logits.message, second)
 
         logits = joint(context.turns)
-        cleared = look.verdict.found & ~self._judge(logits, sensitivity).found
-        if cleared[_ALARMS].any() and len(context.turns) > NEAREST_TURNS:
-            # A long run of calm talk lulls the second reader. Only the lines just before may explain an alarm away.
+        verdict = self._judge(logits, sensitivity)
+        cleared = (look.verdict.found & ~verdict.found)[_ALARMS].any()
+        # Other talk lulls the second reader. Only the nearest lines may explain away an alarm, if it is short.
+        if word_count(text) > _STANDS_ALONE and context.turns:
+            if cleared or (verdict.near and not verdict.found[INDEX["crisis"]]):
+                logits = np.maximum(logits, joint(()))
+        elif cleared and len(context.turns) > NEAREST_TURNS:
             logits = np.maximum(logits, joint(context.turns[-NEAREST_TURNS:]))
         return look._replace(verdict=self._judge(logits, sensitivity))
 
