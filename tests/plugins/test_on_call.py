@@ -57,6 +57,45 @@ def test_a_plea_from_someone_who_is_not_read_is_paged_without_their_words(group,
     assert "Russ" in group.command("details Russ") and "closed" in group.command("close Russ spoke")
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "I need help with my login",
+        "I can't get in to the chat, can someone help",
+        "I need help booking a taxi",
+        "I need to talk to someone about parking",
+        "aidez-moi à retrouver mon code",
+        "necesito ayuda con mi usuario",
+        "パスワードを忘れました、助けて",
+    ],
+)
+def test_an_everyday_request_from_someone_who_is_not_read_is_only_a_note(group, typed):
+    group.whisper("Russ", "stop")
+    before = len(group.received("Therapist"))
+    group.whisper("Russ", typed)
+    group.wait(30)
+    assert [message.level for message in group.received("Therapist")[before:]] == ["note"]
+    assert not paged(group) and not group.group.open_risks()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "help me please",
+        "please can you help me",
+        "I need help with my thoughts of suicide",
+        "I need help with my login and I want to kill myself",
+        "j'ai vraiment besoin d'aide",
+        "necesito ayuda urgente",
+        "死にたいです、助けて",
+    ],
+)
+def test_a_request_for_help_that_may_be_grave_is_still_paged(group, typed):
+    group.whisper("Russ", "stop")
+    group.whisper("Russ", typed)
+    assert paged(group) == ["Nurse"]
+
+
 def test_at_night_whoever_is_on_call_is_paged_at_once_and_the_chain_goes_on(group):
     group.say("Russ", "goodbye", "crisis")
     assert paged(group) == ["Nurse"] and "You are on call" in chat(group, "Nurse")
