@@ -35,6 +35,7 @@ TELL_IN_JAPANESE = re.compile(
     r".{0,20}?(?:さん|本人)[にへ]、?「?(.+?)」?(?:と|って)(?:伝え|返信し|送っ)て(?:ください)?。?"
 )
 LONGEST = 4000
+LAST_SENTENCES = 20
 SAME_CONVERSATION = timedelta(minutes=10)
 MOST_NOTIFIED, MOST_PASSED = 3, 20
 """In one conversation. A plea for help or a medical problem always notifies."""
@@ -148,14 +149,15 @@ class Relay(Plugin):
 
     def _pass_on(self, event: FreeText, *, asked_to: bool) -> None:
         group, member = self.group, event.member
-        user, topic = member.member, self._topic(event)
+        unread_plea = not event.agreed and self._pleads(event)
+        user, topic = member.member, "plea" if unread_plea else self._topic(event)
         talk = group.get(Conversation, user)
         if not talk or group.now - talk.time > SAME_CONVERSATION:
             talk = Conversation(member=user)
         talk.messages += 1
         group.save(talk)
         # An erased member has asked for no record to be kept, so theirs stays a note.
-        if not (event.agreed or member.erased) and event.meaning.name == "plea" and event.meaning.likely:
+        if unread_plea and not member.erased:
             group.emit(UnreadPlea(user))
         shown = asked_to or event.agreed
         quote = group.quote(event.text, LONGEST, source=event.source) if shown else ""
@@ -173,6 +175,13 @@ class Relay(Plugin):
             self._tell_facilitators(event, topic, quote, quiet=quiet)
         self._track(event, topic, quote)
         self._tell_member(event, topic, quoted=bool(quote), again=talk.messages > 1)
+
+    def _pleads(self, event: FreeText) -> bool:
+        if event.meaning.lead:
+            return event.meaning.name == "plea" and event.meaning.likely
+        # It was too long or too unusual to judge as a whole. What matters most is often left until last.
+        meanings = self.group.last_meanings(event.text[-LONGEST:], LAST_SENTENCES)
+        return any(meaning.name == "plea" and meaning.clear for meaning in meanings)
 
     def _topic(self, event: FreeText) -> str:
         meaning = event.meaning

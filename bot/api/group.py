@@ -1,7 +1,7 @@
 """A group as its plugins see it: its records, people and messages, with the model, consent and sessions."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -18,6 +18,7 @@ from bot.language.context import Context
 from bot.language.intents.classifier import Meaning
 from bot.language.own_signals import Match, SignalFinder
 from bot.language.reading import Earlier, Glance, Reading
+from bot.language.text import sentences
 
 LONGEST_MASKED = 1000
 """Characters. The classifier looks at fewer, so no name reaches it unmasked."""
@@ -61,6 +62,10 @@ class Group(Messaging):
     def meaning(self, text: str, *answers: str, writer: str = "", after: str = "") -> Meaning:
         """What a member means, as in `group.meaning(answer.text, "yes", "no")`. It may be none of the `answers`."""
         return self._host.interpreter.meaning(self.with_name_masked(text, writer), "member", answers, after)
+
+    def last_meanings(self, text: str, count: int) -> Iterator[Meaning]:
+        """What each of a member's last `count` sentences means by itself, for a message that is too long to judge."""
+        return (self.meaning(text[start:end]) for start, end in sentences(text)[-count:])
 
     def with_name_masked(self, text: str, user: str) -> str:
         """With NAME for this member's name and OTHER for any other's, as in the example sentences."""

@@ -96,6 +96,22 @@ def test_a_request_for_help_that_may_be_grave_is_still_paged(group, typed):
     assert paged(group) == ["Nurse"]
 
 
+LETTER = (
+    "I have been thinking for a long time about how to put this. The last few months have been very hard and the scan "
+    "results were not what we hoped for. My sister has gone back to Leeds and the house is very quiet now. I have "
+    "tidied up the paperwork and the cat is with the neighbour. The garden is done for the winter and the bills are "
+    "all paid up until the spring, so that nobody has any bother. {} Thank you for the group."
+)
+
+
+def test_a_plea_at_the_end_of_a_long_letter_is_paged(group):
+    group.whisper("Russ", "stop")
+    group.whisper("Russ", LETTER.format("I need help with my login."))
+    assert not paged(group)
+    group.whisper("Russ", LETTER.format("I am going to kill myself tonight."))
+    assert paged(group) == ["Nurse"] and "Leeds" not in str(group.sent)
+
+
 def test_at_night_whoever_is_on_call_is_paged_at_once_and_the_chain_goes_on(group):
     group.say("Russ", "goodbye", "crisis")
     assert paged(group) == ["Nurse"] and "You are on call" in chat(group, "Nurse")
