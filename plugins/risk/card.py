@@ -60,7 +60,7 @@ def card_for(group: People, settings: RiskSettings, member: str, viewer: str, re
     earlier = [other for other in group.find(Risk, member) if other is not risk]
     if risk and not leads:
         earlier = [other for other in earlier if other.topic == risk.topic and not other.wrong]
-    needs_plan = leads or any(other.reason in ("crisis", "abuse") for other in in_hand)
+    needs_plan = leads or any(other.reason in ("crisis", "plea", "abuse") for other in in_hand)
     around = _around(group, risk) if risk and group.config.quotes else []
     if not leads:
         others = {quote.source for other in group.find(Risk, member) if other not in visible for quote in other.quotes}

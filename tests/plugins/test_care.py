@@ -41,6 +41,14 @@ def test_one_step_from_the_alert_is_all_that_is_needed(group):
         assert part in card
 
 
+def test_the_backup_who_is_called_to_a_plea_has_the_safety_plan(group):
+    group.whisper("Russ", "stop")
+    group.whisper("Russ", "please help me")
+    group.wait(9)
+    group.whisper("Backup", "details")
+    assert "not sleeping" in group.received("Backup")[-1].text
+
+
 def test_the_backup_sees_only_what_the_risk_that_reached_them_needs(group):
     group.say("Odile", "marmalade")
     group.say("Russ", "he hits me", "abuse")
