@@ -110,6 +110,7 @@ class DepressionWatch(Plugin):
         "balance_title": "Balance of emotion",
         "balance": "{positive} positive and {negative} negative, of {messages} messages",
         "life_event": "Life event",
+        "private": "(written privately to me)",
         "factors": "Risk factors that you entered",
         "unread": "The model reads these too poorly to count",
         "caveat": "A model picked these out of what they wrote. It is not a diagnosis.",
@@ -250,7 +251,8 @@ class DepressionWatch(Plugin):
             if label in ALSO_FROM_TREATMENT and self.phrase("from_treatment") not in report:
                 report.append(self.phrase("from_treatment"))
             quote = group.quote(message.reading.words(message.text, label), 200) if quotes else ""
-            report.append(joined(("•", heading, quote), " "))
+            private = self.phrase("private") if quote and message.private else ""
+            report.append(joined(("•", heading, quote, private), " "))
         report += self._context(member, fortnight)
         return lines(*report, self.phrase("caveat"), "" if quotes else self.phrase("see_words"))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.api.pages import page
 from bot.api.view import View
-from bot.domain.records import Observation, Risk, Standing, Unread
+from bot.domain.records import Message, Observation, Risk, Standing, Unread
 
 
 @page("profile", "profile.html")
@@ -20,5 +20,12 @@ def profile(view: View) -> dict[str, Any] | None:
         "standings": view.find(Standing, user),
         "unread": sum(record.count for record in view.find(Unread, user)),
         "risks": [risk for risk in view.group.find(Risk, user) if whole or risk.session in numbers or not risk.closed],
-        "observations": view.find(Observation, user),
+        "observations": [(found, _is_private(view, found)) for found in view.find(Observation, user)],
     }
+
+
+def _is_private(view: View, found: Observation) -> bool:
+    """Quotes are marked private unless the message that they came from is known to have been written to the group."""
+    if not (found.quotes and found.source and view.session):
+        return False
+    return all(message.private for message in view.group.history(Message, source=found.source))

@@ -43,6 +43,19 @@ def test_a_profile_holds_their_session_and_nothing_of_anyone_else(site):
     assert "Occupation problem 1 message sadness I cannot manage my shifts" in read(site, "profile", 1, "Ben")
 
 
+def test_the_depression_watch_marks_what_was_written_privately(site):
+    site.whisper("Ana", "followup")
+    site.say("Ana", "I hardly sleep.", "symptom_sleep")
+    site.whisper("Ana", "I am no use to anyone.", "symptom_worth")
+    site.command("end")
+    site.wait(1)
+    findings = read(site, "profile", 1, "Ana").split("Other findings")[1]
+    assert "I am no use to anyone. private" in findings
+    assert "I hardly sleep." in findings and findings.count("private") == 1
+    mood = site.command("mood Ana")
+    assert "no use to anyone.” (written privately to me)" in mood and mood.count("privately") == 1
+
+
 def test_a_false_alarm_is_not_filed_as_a_risk(site):
     site.say("Cy", "This heat is killing me.", "crisis")
     assert "This heat is killing me. possible risk" in read(site, "profile", 1, "Cy")
