@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from bot.base.errors import InputError
+from bot.domain.events import Trouble
 from bot.research.validation import participation, questionnaires, small_cells
 from bot.research.validation.imports import read_liwc, read_responses
 from bot.testing import user
@@ -132,6 +133,29 @@ def test_dropout_is_missing_more_than_two_sessions_in_ten(clinic):
         clinic.wait(days=7)
     _, members, attendance, dropped, _ = participation.attendance_section([clinic.cohort], None).tables[0].rows[0]
     assert (members, attendance[:4], dropped) == (5, "0.70", 2)
+
+
+def test_nobody_misses_a_session_that_the_bot_could_not_hear_them_in(clinic):
+    def session(*speakers, cut_off=False):
+        clinic.start()
+        for name in speakers:
+            clinic.say(name, "Hello.")
+        if cut_off:
+            clinic.happen(Trouble, cause="gap")
+        clinic.command("end")
+        clinic.wait(days=7)
+
+    session("Ana", "Ben", "Cy")
+    session()
+    session("Ana", cut_off=True)
+    clinic.whisper("Cy", "stop")
+    session("Ana", "Cy")
+    for typed in ("choices", "yes", "allow research"):
+        clinic.whisper("Cy", typed)
+    came = participation.attendance(clinic.cohort)
+    assert came[user("Ana")] == {1: True, 4: True}
+    assert came[user("Ben")] == {1: True, 4: False}
+    assert came[user("Cy")] == {1: True}
 
 
 def test_cut_offs_are_the_protocols_and_scores_meet_the_nearest_session(clinic, read, any_cell):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.api.evidence import pieces
 from bot.base.errors import InputError
-from bot.domain.events import Deleted, Joined
+from bot.domain.events import Deleted, Joined, Trouble
 from bot.domain.records import Message, Observation, Session, Suggestion
 from bot.language.reading import Reading
 from bot.testing import user
@@ -90,6 +90,16 @@ def test_attendance_counts_from_joining_and_only_sessions_that_were_held(site):
         re.search(r"Attended (\d of \d)", read(site, "profile", None, name))[1] for name in ("Ana", "Cy", "Dee")
     ]
     assert attended == ["2 of 2", "0 of 2", "1 of 1"]
+
+
+def test_a_session_that_the_bot_heard_only_in_part_is_missed_by_nobody(site):
+    site.wait(days=7)
+    site.start()
+    site.say("Ben", "Good evening.")
+    site.happen(Trouble, cause="gap")
+    site.command("end")
+    assert "Attended 1 of 1" in read(site, "profile", None, "Ana")
+    assert "Attended 2 of 2" in read(site, "profile", None, "Ben")
 
 
 def test_a_former_cover_is_not_listed_as_a_member(new_site):

@@ -1,8 +1,9 @@
 """The emoji check-ins, attendance and dropout."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -10,6 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, chi2_contingency
 
+from bot.api.turnout import Turnout
 from bot.domain.records import CheckinAnswer
 from bot.research.cohort import Cohort
 from bot.research.population.cells import SMALLEST, showable
@@ -76,20 +78,23 @@ def checkin_section(cohorts: Sequence[Cohort]) -> Section:
 
 
 def attendance(cohort: Cohort) -> dict[str, dict[int, bool]]:
-    """For each member whom the bot may read, whether they came to each finished session since they joined."""
-    came = defaultdict(set)
-    for record in (*(message for message in cohort.messages if message.in_session), *cohort.find(CheckinAnswer)):
-        came[record.member].add(record.session)
+    """For each member whom the bot may read, whether they came to each session since they joined.
+
+    Unlike on the dashboard, someone who has left the group goes on missing sessions: that is what dropout measures.
+    """
+    turnout = Turnout(partial(cohort.store.records.find, cohort.name))
     found = {}
     for user, member in cohort.members.items():
-        first = min(came[user], default=np.inf)
+        came = {number for number, users in turnout.came.items() if user in users}
+        first = min(came - {0}, default=np.inf)  # Session 0 is the time before the first.
         due = [
             session.number
             for session in cohort.sessions
             if session.ended and (session.number >= first or session.ended >= member.time)
+            if turnout.can_tell(member, session)
         ]
         if due and member.agreed("analysis"):
-            found[user] = {number: number in came[user] for number in due}
+            found[user] = {number: number in came for number in due}
     return found
 
 
@@ -98,7 +103,8 @@ def attendance_section(cohorts: Sequence[Cohort], usual: tuple[int, int] | None)
     section = Section(
         "Attendance and dropout",
         "A member attended if they wrote or answered a check-in. They dropped out if they missed more than 2 sessions "
-        "in 10. Members who left may also have withdrawn from research, which would make dropout look lower.",
+        "in 10. A session is left out if nobody came, if the bot did not hear all of it, or if it could not read that "
+        "member. Members who left may also have withdrawn from research, which would make dropout look lower.",
         lacking="No session has finished.",
     )
     groups = [(cohort.name, list(attendance(cohort).items())) for cohort in cohorts]
