@@ -37,6 +37,7 @@ RAISED_AS: tuple[RiskReason, ...] = ("crisis", "violence", "abuse", "medical")
 MISSED_WITHIN = timedelta(hours=24)
 MISSED_MESSAGES = 3
 FOLLOW_UP_AT = time(9)
+PRESS_AGAIN_WITHIN = timedelta(minutes=5)
 OPEN = Who(optional=True, everyone=True, among=targets.at_risk)
 IN_HAND = Who(optional=True, among=targets.in_hand)
 OUTCOME = OneOf("outcome", OUTCOMES)
@@ -125,15 +126,31 @@ class Commands(Targets):
     def _close_all(self, risks: list[Risk], command: Command, *, wrong: bool) -> None:
         if not risks or self.too_long(command):
             return
-        if self.says_not_yet(command):
-            question = self.phrase("ask_close_anyway", name=self.names(dict.fromkeys(risk.member for risk in risks)))
-            self.group.confirm(replace(command, values=command.values | {ASKED: "yes"}), question)
+        if self.says_not_yet(command) and not self._pressed_again(risks[0], command):
+            self._ask_before_closing(risks, command)
             return
         for risk in risks:
             if self._is_current(command, risk):
                 self._close(risk, command, self.remark(command), wrong=wrong)
             else:
                 self._answer(command, risk, "still_open")
+
+    def _ask_before_closing(self, risks: list[Risk], command: Command) -> None:
+        if command.source:
+            question = self.phrase("ask_close_anyway", name=self.names(dict.fromkeys(risk.member for risk in risks)))
+            self.group.confirm(replace(command, values=command.values | {ASKED: "yes"}), question)
+            return
+        # It came from a page, which has no way to answer yes.
+        risk, due = risks[0], self.group.now + PRESS_AGAIN_WITHIN
+        self.at(due, self.asked_on_page, member=risk.member, key=risk.key, background=True, by=command.sender)
+        self._answer(command, risk, "press_again")
+
+    def _pressed_again(self, risk: Risk, command: Command) -> bool:
+        asked = self.timer(self.asked_on_page, member=risk.member, key=risk.key)
+        return not command.source and asked is not None and asked.data["by"] == command.sender
+
+    def asked_on_page(self, _: Timer) -> None:
+        """While this timer is set, the same person's next press closes the risk."""
 
     def _close(self, risk: Risk, command: Command, text: str, *, wrong: bool) -> None:
         group, name = self.group, self.group.name_of(risk.member)

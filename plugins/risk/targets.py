@@ -69,7 +69,7 @@ class Targets(Watch):
         if command.sentence or ASKED in command.values:
             return False
         cues = {cue for reader in (command.sender, None) for cue in spellings(self, reader, "not_yet") if cue}
-        said = plain(command.words).replace("'", "").replace("’", "")
+        said = plain(command.words or command.text).replace("'", "").replace("’", "")
         return any(re.search(rf"(?<![a-z]){re.escape(cue)}(?![a-z])", said) for cue in cues)
 
     def too_long(self, command: Command) -> bool:

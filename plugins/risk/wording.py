@@ -66,6 +66,8 @@ COMMANDS = {
     "ask_close": "Close the risk for {name}?",
     "ask_close_anyway": "Your words may mean that it should stay open, so it is open still. Close the risk for {name} "
     "anyway?",
+    "press_again": "Your words may mean that the risk for {name} should stay open, so it is open still. To close it "
+    "anyway, press the button again.",
     "ask_wrong": "Close the risk for {name} as a false alarm?",
     "ask_raise": "Open a risk for {name}?",
     "ask_reopen": "Reopen the risk for {name}?",

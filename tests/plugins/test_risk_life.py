@@ -232,6 +232,20 @@ def test_a_close_that_takes_itself_back_is_asked_about(group, risk, typed):
     assert risk().closed and risk().outcome in ("spoke", "referred")
 
 
+def test_the_dashboard_also_asks_and_takes_a_second_press_for_yes(group, risk):
+    def press_close(name):
+        fields = {"outcome": "unreached", "text": "Left a voicemail. Keep it open."}
+        group.happen(events.Instructed, name, command="close", member=user("Russ"), ref=risk().ref, fields=fields)
+
+    press_close("Therapist")
+    assert not risk().closed and "press the button again" in group.received("Therapist")[-1].text
+    group.wait(30)
+    press_close("Therapist")
+    assert not risk().closed
+    press_close("Therapist")
+    assert risk().closed and risk().steps[-1].text == "Left a voicemail. Keep it open."
+
+
 def test_free_text_with_no_outcome_is_confirmed_and_kept(group, risk):
     group.command("close Russ his daughter has the tablets")
     group.command("yes")
