@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from contextlib import suppress
 from itertools import count
 from queue import PriorityQueue
 from typing import Any, TypeVar
@@ -14,13 +14,17 @@ NICENESS = 10
 """Against a busy thread it leaves a tenth of a core."""
 
 
+def _give_way() -> None:
+    if sys.platform == "linux":  # Only there does a thread have a priority of its own.
+        with suppress(OSError):  # A sandbox may forbid it, and the work must still be done.
+            os.nice(NICENESS)
+
+
 class Pool:
     """Work of equal urgency is taken in the order in which it came."""
 
     def __init__(self, threads: int, name: str, *, gives_way: bool = False) -> None:
-        # Only on Linux does a thread have a priority of its own.
-        lower = partial(os.nice, NICENESS) if gives_way and sys.platform == "linux" else None
-        self._threads = ThreadPoolExecutor(threads, name, initializer=lower)
+        self._threads = ThreadPoolExecutor(threads, name, initializer=_give_way if gives_way else None)
         self._waiting: PriorityQueue[tuple[float, int, Future[Any], Callable[[], Any]]] = PriorityQueue()
         self._numbers = count()
 
@@ -35,7 +39,7 @@ class Pool:
         if future.set_running_or_notify_cancel():
             try:
                 future.set_result(work())
-            except Exception as error:
+            except BaseException as error:  # Even a panic in a native library, or its message would wait for ever.
                 future.set_exception(error)
 
     def close(self, *, wait: bool) -> None:

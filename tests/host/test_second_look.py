@@ -160,6 +160,28 @@ def test_the_most_urgent_work_is_taken_first():
     assert order == ["b", "a", "c"]
 
 
+def test_work_is_done_where_a_thread_may_not_lower_its_priority(monkeypatch):
+    def refuse(_):
+        raise PermissionError
+
+    monkeypatch.setattr("os.nice", refuse)
+    pool = Pool(1, "test", gives_way=True)
+    assert pool.submit(lambda: "read").result(5) == "read"
+    pool.close(wait=True)
+
+
+def test_work_that_panics_is_not_left_waiting_for_ever():
+    class Panic(BaseException):
+        """As a library written in Rust raises."""
+
+    def panic():
+        raise Panic
+
+    pool = Pool(1, "test")
+    assert isinstance(pool.submit(panic).exception(5), Panic)
+    pool.close(wait=True)
+
+
 @pytest.mark.parametrize("said", [["? risk!"], ["? calm", "? calm again", "risk!"]])
 def test_a_risk_never_waits_for_second_looks_at_ordinary_talk_elsewhere(tmp_path, monkeypatch, said):
     monkeypatch.setattr(background, "DEADLINE_SECONDS", 600)
