@@ -1,6 +1,7 @@
 """Writes files that only their owner may read."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -19,12 +20,15 @@ def write_private(path: Path, text: str) -> None:
             return
         target = path.resolve()
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as draft:
-            draft.write(content)
-            if target.exists():
-                old = target.stat()
-                os.fchown(draft.fileno(), old.st_uid, old.st_gid)
-                os.fchmod(draft.fileno(), old.st_mode)
-        Path(draft.name).replace(target)
+        with ExitStack() as cleanup:
+            with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as draft:
+                # A failure must not leave members' words, or a password, in a hidden file.
+                cleanup.callback(Path(draft.name).unlink, missing_ok=True)
+                draft.write(content)
+                if target.exists():
+                    old = target.stat()
+                    os.fchown(draft.fileno(), old.st_uid, old.st_gid)
+                    os.fchmod(draft.fileno(), old.st_mode)
+            Path(draft.name).replace(target)
     except OSError as error:
         raise InputError(error.strerror or "cannot be written", path) from None
