@@ -1,7 +1,7 @@
 """A group as its plugins see it: its records, people and messages, with the model, consent and sessions."""
 
 import hashlib
-from collections.abc import Iterator, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 

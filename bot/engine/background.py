@@ -94,7 +94,7 @@ class BackgroundReading:
                 return begun
             if begun.lane.holds_room and self._is_flooding(event):
                 begun = replace(begun, lane=FLOOD_LOOKS)
-            elif begun.lane == LONG_MESSAGES and self._is_pouring(arrival):
+            elif begun.lane == LONG_MESSAGES and self._is_long_flood(arrival):
                 begun = replace(begun, lane=LONG_FLOODS)
             future = self._submit(begun.lane, begun.finish, begun.urgency)
             self._jobs[event.id] = Job(begun, future, time.monotonic() + DEADLINE_SECONDS)
@@ -104,7 +104,7 @@ class BackgroundReading:
         return work.if_late if work.if_late and time.monotonic() > due else work.lane
 
     def hurry(self, holder: events.Event, behind: events.Event, admit: Callable[[], Arrival]) -> None:
-        """If a risk waits behind a second look at ordinary talk, that look is taken as if it were at the risk."""
+        """Moves a second look at ordinary talk to the alarm lane, if the message `behind` it may be a risk."""
         job = self._jobs.get(holder.id)
         if not job or job.work.lane != SECOND_LOOKS or job.future.running() or lane_of(behind):
             return
@@ -134,7 +134,7 @@ class BackgroundReading:
         times.append(event.time)
         return flooding
 
-    def _is_pouring(self, arrival: Arrival) -> bool:
+    def _is_long_flood(self, arrival: Arrival) -> bool:
         return len(arrival.text or "") > HUGE_MESSAGE or self._waiting[LONG_MESSAGES, arrival.event.sender] > FLOOD
 
     def _submit(self, lane: Lane, work: Callable[[], T], urgency: float = 0) -> Future[T]:

@@ -42,7 +42,7 @@ class Worker(threading.Thread):
         self.listeners: list[Callable[[], object]] = []
         """Called on this thread after each step, when the outbox or the records may have changed."""
         self.caught_up = False
-        """Set while the inbox holds all that the homeserver has. Timers wait for it: unheard is not silent."""
+        """The inbox holds all that the homeserver has. Until then timers wait, so nobody is wrongly called silent."""
         self.failing = False
         """The last attempt failed, as on a full disk. Nothing is lost, and it is tried again."""
         self.last_turn = clock.now()
@@ -51,7 +51,7 @@ class Worker(threading.Thread):
         self._stopping = False
         self._configs: deque[tuple[Config, Plugins]] = deque()
         self._held_rooms: dict[str, events.AnyEvent] = {}
-        """The groups whose events wait for a second look at this one. So do their timers: unheard is not silent."""
+        """By group, the message whose second look its later events and its timers are waiting for."""
         self._waiting: dict[int, events.AnyEvent] = {}
         self._next_expiry = self._last_heard = clock.now()
         self._damage_told: frozenset[str] = frozenset()

@@ -66,7 +66,7 @@ class Watch(Alerts):
 
     @on(UnreadPlea)
     def pleaded(self, plea: UnreadPlea) -> None:
-        """Nothing may judge how grave their words are, so a person must. An open risk has heard of them already."""
+        """The model may not read their words, so a person must ask. With a risk open, `wrote_privately` alerts."""
         if not self.group.open_risks(plea.member):
             risk = Risk(member=plea.member, key=uuid4().hex, reason="plea")
             self.record(risk, "raised")
