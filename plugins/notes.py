@@ -64,6 +64,7 @@ class Notes(Plugin):
     moved = naming.MOVED
     wording = {
         "note": "🟡 **{name}**: {what}\n{quote}\n{link}",
+        "private": "(written privately to me)",
         "wrong": "Thank you. I have marked that note as wrong.",
         "nothing": "There is no alert or note waiting for that.",
         "snoozed": "No notes about {name} until {time}. Risks still come through.",
@@ -112,7 +113,11 @@ class Notes(Plugin):
     def _send(self, note: Note, first: Note, earlier: list[Text]) -> None:
         group = self.group
         what = joined(dict.fromkeys((*earlier, note.text)), "; ")
-        quote = group.quote(note.quote or first.quote, 300)
+        quoted = note if note.quote else first
+        quote = group.quote(quoted.quote, 300)
+        if quote and (message := group.message(quoted.source)) and message.private:
+            # Unmarked, the facilitator might answer it in the room.
+            quote = joined((quote, self.phrase("private")), " ")
         text = self.phrase(
             "note", name=group.name_of(note.member), what=what, quote=quote, link=link(note.link or first.link)
         )
@@ -123,7 +128,7 @@ class Notes(Plugin):
             member=note.member,
             ref=f"note:{first.session or group.session_number}:{first.key}",
             slot=f"note:{first.key}",
-            source=note.source if note.quote else first.source,
+            source=quoted.source,
             quiet=note is not first,
         )
 

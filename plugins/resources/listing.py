@@ -50,5 +50,6 @@ def _entry(plugin: Plugin, proposal: Proposal, number: int, suggestion: Suggesti
     words = message.reading.words(message.text, suggestion.concerns[0]) if message else ""
     why = proposal.holds.get(suggestion.key)
     quote = group.quote(words, QUOTED, source=suggestion.source) if why != "risk" else ""
-    reason = joined((plugin.phrase(f"why_{why}") if why else "", quote), " ")
+    private = plugin.phrase("private") if quote and message and message.private else ""
+    reason = joined((plugin.phrase(f"why_{why}") if why else "", quote, private), " ")
     return lines(entry, reason and joined(("↳", reason), " "))

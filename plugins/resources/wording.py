@@ -8,6 +8,7 @@ WORDING = {
     "why_sensitive": "A sensitive subject.",
     "why_risk": "They have an open or recent risk.",
     "why_doubtful": "I am not sure that it fits.",
+    "private": "(written privately to me)",
     "not_reviewed": "The clinic has not yet reviewed every entry in the catalogue.",
     "how_list": "Reply **approve** to send them all now, or **approve**, **drop** or **swap** with a number or name.",
     "ask_send": "Send the resources to {names} now?",

@@ -31,6 +31,13 @@ def test_sadness_alone_raises_nothing(group):
     assert not group.notes
 
 
+def test_a_note_says_when_its_quote_was_not_said_in_the_room(group):
+    group.say("Ann", "I have been asking about MAID", "assisted_dying")
+    group.whisper("Bob", "I have been asking about Dignitas", "assisted_dying")
+    notes = [note.text for note in group.notes if note.kind == "assisted_dying"]
+    assert ["(written privately to me)" in text for text in notes] == [False, True]
+
+
 def test_high_distress_is_one_note_until_it_climbs(group):
     for n in range(6):
         group.say("Ann", f"I can't breathe {n}", distress="high")

@@ -173,3 +173,14 @@ def test_what_an_approval_leaves_out_does_not_go_by_itself(text, others):
         group.command("yes")
     group.wait(days=1)
     assert not got(group, "Ana") and got(group, "Ben") == list(others.values())
+
+
+def test_a_proposal_says_when_its_quote_was_not_said_in_the_room():
+    group = TestGroup("Ann", "Bob")
+    group.start()
+    for _ in range(3):
+        group.say("Ann", "we have not touched since the surgery", concerns=["sexual_health"])
+        group.say("Bob", "I have lost all desire", concerns=["sexual_health"], group=None)
+    group.command("end")
+    text = proposals(group)[-1].text
+    assert "all desire” (written privately to me)" in text and text.count("privately") == 1
