@@ -78,7 +78,7 @@ SOMEONE_HAS = re.compile(
 """The verb shows a third person, even one whom `PERSON` has no word for."""
 IS_A = re.compile(rf"(?i)\b(?:is|are) an? {up_to(2)}(?:patient|survivor)$")
 I_AM_ONE = words(rf"(?:{I_AM}|just|i was) (?:an?|another|one|the)|my \w+ has|(?:doctor|doc|\w+ologist|surgeon) has")
-VERB = words(r"\w+ed|\w+ing|had|have|got|am|i'm|im|was|were|took|beat|just|newly|still|back|on|no|it's|its|it")
+VERB = words(r"\w+ed|\w+ing|had|have|got|am|i'm|im|was|were|took|beat|spread|just|newly|still|back|on|no|it's|its|it")
 """A phrase that begins with its own verb."""
 UNDERGONE = re.compile(
     rf"(?i)(?:^\W*(?:and )?(?:(?:the|an?) )?(?:{QUALITY}|\w+ of ){{0,3}}|\b(?:had|have|having|got|get|getting|"
@@ -117,6 +117,7 @@ DOUBTED = words(
     r"refus\w+|declin\w+|avoid\w*|skip\w*|instead of|rather than|over(?= \w* ?$)|against|prevent\w*|forego\w*",
     rf"read\w*|heard|research\w*|stud\w+|about(?! (?:to|{NUMBER})\b)|work(?:s|ed)? (?:as|in|at|with|for)|nurse|"
     rf"hate(?! having)|fuck",
+    r"i (?:\w+ )?(?:see|treat|diagnose|administer|teach)(?! my| the| dr| a doctor)",
     r"want\w*|recommend\w*|suggest\w*|rais\w+|money|history of|like|as \w+ as|(?:carer|caregiver|caring) for",
 )
 """These do too, but "the" or "this" takes the thing for granted: "I can't stand this chemo"."""

@@ -86,6 +86,7 @@ LIVES = rf"(?:i|we)(?: \w+)? live|and live|(?:{I_AM}|we are|we're) {up_to(6)}(?:
 PLACE = re.compile(
     rf"(?i:\b(?:{LIVES}|(?:^|, )(?:live|living|based))(?: (?:up|down|out|over|here|just))? "
     rf"(?:in|near|outside(?: of)?) {WHERE}|(?:^|\bi |\bwe |\bi've )(?:just |recently )?moved to |"
+    rf"(?:\b{I_AM} (?:(?-i:[A-Z]\w+|\d\d),? )?|^(?:\w+ ){{0,2}}\w+, \d\d, )from {WHERE}(?![^.]*originally)|"
     rf"\bhome (?:for me )?is (?:in )?|^(?=\w+[ -]based\b))(?P<place>{NAME})"
 )
 AT_HOME = words(r"(?:i|we|still) live|(?:i've|ive|i have) lived|still living|lived (?:here|there)|at home in|^live")
