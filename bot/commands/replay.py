@@ -24,6 +24,7 @@ def replay(
     sensitivity: Annotated[Sensitivity, typer.Option(help="How readily a risk is raised.")] = "standard",
     config: Annotated[Path | None, typer.Option(help="Use this config's model, wording and catalogue.")] = None,
     timezone: Annotated[str | None, typer.Option(help="For times without an offset.", show_default="UTC")] = None,
+    length: Annotated[int, typer.Option(min=10, max=360, help="Of each session, in minutes.")] = 90,
     dayfirst: DayFirst = None,
     elapsed: Elapsed = None,
 ) -> None:
@@ -50,6 +51,7 @@ def replay(
         region=option("--region", Region, region) if region else None,
         sensitivity=sensitivity,
         clinic=clinic,
+        length=length,
     )
     typer.echo("\n".join(transcripts.account), err=True)
     show = _print_json if as_json else _Readable()

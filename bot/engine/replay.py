@@ -41,7 +41,9 @@ class Replay(Rehearsal):
         region: str | None = None,
         sensitivity: Sensitivity = "standard",
         clinic: Config | None = None,
+        length: int | None = None,
     ) -> None:
+        self._length = length
         self.weeks = sorted(weeks, key=lambda week: week[0].time)
         speakers = {_person(turn.speaker): turn.speaker for week in self.weeks[::-1] for turn in reversed(week)}
         if len(speakers) > MAX_SPEAKERS:
@@ -95,7 +97,8 @@ class Replay(Rehearsal):
             if turn is week[0] or (sender in group.staff and not group.session and turn.time - last > NEW_SESSION):
                 self._zone = turn.time.tzinfo
                 group.config = group.config.model_copy(update={"timezone": self._zone})
-                self.engine.step([self.engine.dispatchers[GROUP]], self.now, partial(group.start_session, turn.time))
+                start = partial(group.start_session, turn.time, self._length)
+                self.engine.step([self.engine.dispatchers[GROUP]], self.now, start)
             last = turn.time if group.session else last
             common: dict[str, Any] = {"time": turn.time, "group": GROUP, "sender": sender}
             if turn.text:

@@ -145,6 +145,14 @@ def test_replay_takes_several_weeks_and_keeps_the_contract():
     assert all(line["concerns"] for line in lines if line["kind"] == "resources")
 
 
+def test_a_short_session_has_no_checkin_after_its_end(tmp_path):
+    path = tmp_path / "short.csv"
+    path.write_text("time,speaker,text\n2027-02-02 18:00,Maria,Hello\n2027-02-02 18:40,Ana,See you next week\n")
+    result = replay(path, "--facilitator", "Maria", "--json", "--length", "45")
+    times = [line["time"][11:16] for line in map(json.loads, result.stdout.splitlines()) if line["to"] == "group"]
+    assert times == ["18:30"]
+
+
 def test_replay_names_the_speakers_when_the_facilitator_is_not_one():
     result = replay(WEEKS[0], "--facilitator", "Maria")
     assert (result.returncode, result.stdout) == (2, "") and "Therapist" in result.stderr
