@@ -181,3 +181,11 @@ def test_a_report_with_little_data_says_what_is_missing_and_names_nobody(clinic,
     assert page.count("Not measured.") == 9
     assert not re.search(r"\bAna\b|only this group|<script|\bnan\b", page)
     assert clinic.store.audit.entries()[-1].action == "made a validation report"
+
+
+def test_traits_need_no_session_near_their_date(clinic, command, tmp_path):
+    clinic.say("Ana", "Hello.")
+    scores, report = tmp_path / "scores.csv", tmp_path / "report.html"
+    scores.write_text("member,date,openness,dt\nAna,2020-02-20,3,\nBen,2020-02-20,3,5\n")
+    assert command("validate", clinic.path, "--scores", scores, "--out", report)[0] == 0
+    assert "within 14 days: 1." in report.read_text()

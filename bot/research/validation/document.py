@@ -14,6 +14,7 @@ from bot.research.report import render
 from bot.research.statistics import FEWEST_MEMBERS, RESAMPLES
 from bot.research.validation import participation, personality, questionnaires, signals
 from bot.research.validation.imports import read_liwc, read_responses
+from bot.research.validation.scales import BIG_FIVE
 from bot.research.validation.small_cells import RULE, enough
 
 
@@ -33,8 +34,10 @@ def validation_report(
     if liwc and not any(cohort.pseudonym("T", message.key).lower() in counted for cohort, message in messages):
         raise InputError("matches no message. Run LIWC on the messages.csv from `cofacilitator dataset`", liwc)
     from_members = [response for response in responses if any(response.person in cohort.members for cohort in cohorts)]
-    paired = questionnaires.pair(from_members, cohorts)
-    if unpaired := len(from_members) - len(paired):
+    # Traits are compared with all of a member's writing, so they need no session near their date.
+    dated = [response for response in from_members if response.items or response.scores.keys() - set(BIG_FIVE)]
+    paired = questionnaires.pair(dated, cohorts)
+    if unpaired := len(dated) - len(paired):
         notes.append(
             f"Questionnaires with no session of that member's within {questionnaires.WITHIN_DAYS} days: {unpaired}."
         )

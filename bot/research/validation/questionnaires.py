@@ -39,7 +39,6 @@ AREA_GOAL, CORRELATION_GOAL = 0.8, 0.7
 PAIRING = (
     f"Each questionnaire is paired with the nearest session, within {WITHIN_DAYS} days, in which that member wrote."
 )
-NO_SCORES = "Give questionnaire scores with --scores."
 
 
 class Paired(NamedTuple):
@@ -87,7 +86,7 @@ def criterion_section(paired: Sequence[Paired]) -> Section:
         f"{PAIRING} The bot's score is their mean distress in it, from 0 to 1. A precision-recall area means little "
         "unless it is well above the share of cases. The best cut-off, by Youden's index, was chosen on these same "
         "members, so it will do less well on others.",
-        lacking=NO_SCORES,
+        lacking="Give IES-R, HADS, BSI or distress thermometer scores with --scores.",
     )
     observed: dict[str, list[tuple[bool, float, str]]] = {}
     for response, messages, _ in paired:
@@ -172,7 +171,7 @@ def correlation_section(
         "message. The bot's side is the mean of its scores.",
         [Table(header, rows)],
         plots,
-        f"{NO_SCORES} Give LIWC's output for the export's messages.csv with --liwc.",
+        "Give PANAS, HADS or TFI scores with --scores, or LIWC's output for the export's messages.csv with --liwc.",
     )
 
 
@@ -238,5 +237,5 @@ def experience_section(responses: Sequence[Response]) -> Section:
         "Therapists give the first two, and members the Therapeutic Factor Inventory. "
         "From items, the last two are plain means.",
         [Table(header, rows)],
-        lacking=NO_SCORES,
+        lacking="Give SUS, CASES or TFI scores with --scores.",
     )
