@@ -53,6 +53,7 @@ def demo(
         for number in stops:
             asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
         async with Phones() as phones, Clinic(homeserver, folder) as clinic:
+            clinic.plain_ids = True
             play = Play(script, clinic, screen, phones)
             await play.run()
             played = True

@@ -8,7 +8,7 @@ import typer
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 
 Data = Annotated[Path, typer.Option(help="The folder of public data sets that docs/model.md describes.")]
-Corpus = Annotated[Path, typer.Option(help="The project's corpus.")]
+Corpus = Annotated[Path, typer.Option(help="The corpus folder of the project's repository.")]
 
 
 def train(

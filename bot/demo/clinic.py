@@ -45,6 +45,8 @@ class Clinic:
         self.config: dict[str, Any] = {}
         self.bot = ""
         self.running = False
+        self.plain_ids = False
+        """Whether a person's id is just their name, which suits a homeserver that no other clinic shares."""
 
     def __getitem__(self, name: str) -> Person:
         return self.people[name]
@@ -58,7 +60,8 @@ class Clinic:
 
     async def person(self, name: str) -> Person:
         """Someone with an account, who is in no room yet."""
-        self.people[name] = await Person.create(self.homeserver, name)
+        username = name.lower() if self.plain_ids and name.isascii() and name.isalpha() else None
+        self.people[name] = await Person.create(self.homeserver, name, username)
         return self.people[name]
 
     async def open(

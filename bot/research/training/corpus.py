@@ -89,7 +89,7 @@ def second_pass(folder: Path) -> dict[str, dict[str, float]]:
 
 def _part(folder: Path, kind: str) -> Path:
     if not (folder / "messages").is_dir():
-        raise InputError("this is not the corpus: it has no messages folder", folder)
+        raise InputError("this is not the corpus. Name the repository's corpus folder with --corpus", folder)
     return folder / kind
 
 
