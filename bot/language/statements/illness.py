@@ -31,17 +31,23 @@ SITES = {
 """Each cancer by where it is, and by its own names."""
 SPREADS_TO = ("lung", "liver", "brain", "skin", "stomach")
 """A cancer "in" one of these has as likely come from elsewhere."""
+SORE = ("skin", "stomach", "head and neck")
+"""After "mine is", one of these is as likely where a side effect is."""
 STAGE = r"stage[ -]?(?:[0-4]|i{1,3}|iv|one|two|three|four)[abc]?"
+ENDS = r"(?= (?:here|in|and|last|since|at|too)\b|[,.!]|$)"
+"""After a site that stands for its cancer, as in "stage 2 breast": no noun follows."""
 
 
 def _cancer(name: str, site: str, own: str) -> re.Pattern[str]:
     sited = [
         rf"(?:{site})(?: (?:squamous|small|clear|germ) cell)?[ -]?(?:cancer|(?:adeno)?carcinomas?|ca)",
         rf"cancer of (?:the|my) (?:{site})",
-        rf"(?:{STAGE}|diagnosed with) (?:{site})(?= (?:here|in|and|last|since|at)\b|[,.!]|$)",
+        rf"(?:{STAGE}|diagnosed with|cancer\W+it(?:'?s| is| was)) (?:{site}){ENDS}",
     ]
     if name == "brain" or name not in SPREADS_TO:
         sited.append(rf"(?:{site}) tumou?r")
+    if name not in SORE:
+        sited.append(rf"mine(?:'?s| is| was) (?:{site}){ENDS}")
     if name not in SPREADS_TO:
         sited.append(
             rf"(?:cancer|tumou?r) (?:was |is )?(?:in|on|(?:confined|contained) to) (?:my|the) (?:left |"
@@ -147,7 +153,7 @@ PHASES = {
 }
 ILLNESS = re.compile(
     r"(?i)diagnos|dx|canc|\bca\b|oma|tumo|stage|met[as]|incur|termin|hospice|remis|ned|eviden|surviv|clear|treat|bell|"
-    r"spread|to live|cycle|round|oncol|\b(?:{})\b".format(
+    r"spread|to live|\bmine|cycle|round|oncol|\b(?:{})\b".format(
         "|".join((*(own for _, own in SITES.values() if own), *TREATMENTS.values()))
     )
 )
