@@ -114,7 +114,7 @@ class Notes(Plugin):
         group = self.group
         what = joined(dict.fromkeys((*earlier, note.text)), "; ")
         quoted = note if note.quote else first
-        quote = group.quote(quoted.quote, 300)
+        quote: Text = group.quote(quoted.quote, 300)
         if quote and (message := group.message(quoted.source)) and message.private:
             # Unmarked, the facilitator might answer it in the room.
             quote = joined((quote, self.phrase("private")), " ")
