@@ -127,7 +127,8 @@ class FaultRun:
         self.process = None
 
     async def drain(self) -> None:
-        last = {f"Tally: {await self.write(marked=True, writers=side)}" for side in (REMOTE, LOCAL)}
+        """Everyone writes once more: while a message waits for its second look, other people's can overtake it."""
+        last = {f"Tally: {await self.write(marked=True, writers=[name])}" for name in (*REMOTE, *LOCAL)}
         await until(lambda: last <= self.alerts.keys(), last, PATIENCE)
 
     async def restart_homeserver(self) -> None:

@@ -1,11 +1,28 @@
 """A real Synapse on loopback for the whole run, and clinics on it."""
 
-from contextlib import AsyncExitStack
+import threading
+from contextlib import AsyncExitStack, contextmanager
 from itertools import count
+from unittest.mock import patch
 
+import peewee
 import pytest
 
 from bot.demo.homeserver import Homeserver
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_key_store_at_a_time():
+    """nio binds its tables for the whole process, and tests run commands on a thread beside other people's clients."""
+    lock, bind = threading.RLock(), peewee.Database.bind_ctx
+
+    @contextmanager
+    def bind_alone(*arguments, **options):
+        with lock, bind(*arguments, **options):
+            yield
+
+    with patch.object(peewee.Database, "bind_ctx", bind_alone):
+        yield
 
 
 @pytest.fixture(scope="session")

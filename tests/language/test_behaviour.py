@@ -98,7 +98,7 @@ def test_a_statement_counts_after_600_unpunctuated_words(model):
 
 
 def test_caps_lock_changes_nothing(model):
-    text = "he is having a fit on the floor"
+    text = "he is having a seizure on the floor"
     assert model.read(text.upper()) == model.read(text)
     assert "medical_urgent" in model.read(text).signals
 
