@@ -54,8 +54,8 @@ class BackgroundReading:
         self._places: dict[str, tuple[Lane, str]] = {}
         self._waiting: Counter[tuple[Lane, str]] = Counter()
         self._fits: dict[tuple[str, str], Future[Classifier]] = {}
-        self._alarming: dict[str, bool] = {}
-        """What a first glance made of the messages that wait behind a second look."""
+        self._haste: dict[str, tuple[Lane, float]] = {}
+        """The lane and urgency that a first glance gave to each message that waits behind a second look."""
 
     def fit_intents(self, interpreter: Interpreter, first: Collection[str]) -> None:
         """Starts on every classifier, with the languages in `first`, so that the engine's thread never fits one."""
@@ -104,18 +104,21 @@ class BackgroundReading:
         return work.if_late if work.if_late and time.monotonic() > due else work.lane
 
     def hurry(self, holder: events.Event, behind: events.Event, admit: Callable[[], Arrival]) -> None:
-        """Moves a second look at ordinary talk to the alarm lane, if the message `behind` it may be a risk."""
+        """Makes a second look at ordinary talk as urgent as the message that waits `behind` it."""
         job = self._jobs.get(holder.id)
         if not job or job.work.lane != SECOND_LOOKS or job.future.running() or lane_of(behind):
             return
-        if behind.id not in self._alarming:
-            self._alarming[behind.id] = False  # Even if the glance fails, it is not taken again.
+        if behind.id not in self._haste:
+            self._haste[behind.id] = SECOND_LOOKS, 0  # Even if the glance fails, it is not taken again.
             begun = begin_reading(admit())
-            first = begun if isinstance(begun, Findings) else begun.if_late
-            self._alarming[behind.id] = first is not None and tells_of_risk(first.reading)
-        if self._alarming[behind.id] and job.future.cancel():
-            future = self._submit(ALARM_LOOKS, job.work.finish, urgency=1)
-            self._jobs[holder.id] = Job(replace(job.work, lane=ALARM_LOOKS), future, job.due)
+            if isinstance(begun, SlowWork):
+                self._haste[behind.id] = begun.lane, begun.urgency
+            elif tells_of_risk(begun.reading):
+                self._haste[behind.id] = ALARM_LOOKS, 1
+        lane, urgency = self._haste[behind.id]
+        if (lane == ALARM_LOOKS or urgency > job.work.urgency) and job.future.cancel():
+            future = self._submit(lane, job.work.finish, urgency)
+            self._jobs[holder.id] = Job(replace(job.work, lane=lane, urgency=urgency), future, job.due)
 
     def _awaits_fit(self, arrival: Arrival) -> bool:
         event, unfitted = arrival.event, {kind for kind, fit in self._fits.items() if not fit.done()}
@@ -145,7 +148,7 @@ class BackgroundReading:
         return job
 
     def release(self, event: events.Event) -> None:
-        self._alarming.pop(event.id, None)
+        self._haste.pop(event.id, None)
         if event.id in self._jobs:
             self._jobs.pop(event.id).future.cancel()
         if event.id in self._places:

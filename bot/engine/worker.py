@@ -165,7 +165,7 @@ class Worker(threading.Thread):
                 self.report(name, "damaged")
 
     def _handle_waiting(self, caught_up: bool) -> None:
-        held_senders: set[str] = set()
+        held_senders: dict[str, events.AnyEvent] = {}  # Each with the message that their later events wait for.
         held_events: set[str] = set()
         self._held_rooms.clear()
         deleted = {event.target for event in self._waiting.values() if isinstance(event, events.Deleted)}
@@ -179,13 +179,15 @@ class Worker(threading.Thread):
             behind &= not (isinstance(event, events.Unreadable) and event.cause == "flood")
             outcome = None if behind else self._read(event, deleted)
             if behind or isinstance(outcome, Lane):
+                room_holder = self._held_rooms.get(event.group or "")
+                for holder in (held_senders.get(event.sender), room_holder):
+                    if holder and isinstance(event, events.Posted):
+                        self._hurry(holder, event)
                 if not isinstance(outcome, Lane) or outcome.keeps_order:
-                    held_senders.add(event.sender)
+                    held_senders.setdefault(event.sender, room_holder or event)
                     held_events.add(event.id)
                 if isinstance(outcome, Lane) and outcome.holds_room and event.group:
                     self._held_rooms[event.group] = event
-                elif isinstance(event, events.Posted) and event.group in self._held_rooms:
-                    self._hurry(self._held_rooms[event.group], event)
                 continue
             # A trouble goes ahead of overdue timers, or a briefing would say that the room is being read.
             goes_first = isinstance(event, events.Trouble) or (isinstance(event, FromPage) and not caught_up)

@@ -16,7 +16,7 @@ from bot.engine import background
 from bot.engine.engine import Engine
 from bot.engine.loading import find_plugins
 from bot.engine.pool import Pool
-from bot.engine.reading import SECOND_LOOKS
+from bot.engine.reading import AFTER_WORRY, SECOND_LOOKS
 from bot.engine.worker import Worker
 from bot.language.intents.classifier import Interpreter
 from bot.language.reading import Glance
@@ -100,7 +100,10 @@ def test_when_the_second_look_fails_the_first_reader_decides_and_the_facilitator
 
 @contextmanager
 def running(folder, model, said):
-    """A live worker, given (seconds, name, text). Yields a function that waits for so many to be stored."""
+    """A live worker, given (seconds, name, text). Yields a function that waits for so many to be stored.
+
+    A text that ends with "privately" is written to the bot.
+    """
     settings = {"name": "G", "room": "!g", "facilitators": user("T"), "consent": "enrolment"}
     clinic = {"homeserver": "localhost", "user": user("bot"), "region": "CA", "groups": [settings]}
     config = Config.model_validate(clinic, context={"folder": folder})
@@ -109,7 +112,13 @@ def running(folder, model, said):
     worker.listeners.append(stepped.release)
     store.inbox.accept(
         [
-            events.Posted(id=text, time=now + timedelta(seconds=seconds), group="G", sender=user(name), text=text)
+            events.Posted(
+                id=text,
+                time=now + timedelta(seconds=seconds),
+                group=None if text.endswith("privately") else "G",
+                sender=user(name),
+                text=text,
+            )
             for seconds, name, text in said
         ]
     )
@@ -182,7 +191,9 @@ def test_work_that_panics_is_not_left_waiting_for_ever():
     pool.close(wait=True)
 
 
-@pytest.mark.parametrize("said", [["? risk!"], ["? calm", "? calm again", "risk!"]])
+@pytest.mark.parametrize(
+    "said", [["? risk!"], ["? calm", "? calm again", "risk!"], ["hello", "? calm", "risk! privately"]]
+)
 def test_a_risk_never_waits_for_second_looks_at_ordinary_talk_elsewhere(tmp_path, monkeypatch, said):
     monkeypatch.setattr(background, "DEADLINE_SECONDS", 600)
     go, start = threading.Event(), Worker.start
@@ -199,6 +210,30 @@ def test_a_risk_never_waits_for_second_looks_at_ordinary_talk_elsewhere(tmp_path
             assert stored(len(said))[said[-1]].crisis
         finally:
             go.set()
+
+
+def test_a_second_look_is_as_urgent_as_the_message_that_waits_behind_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "DEADLINE_SECONDS", 600)
+    hurried, done, start, hurry = threading.Event(), threading.Event(), Worker.start, Worker._hurry
+
+    def start_when_busy(worker):
+        for _ in range(SECOND_LOOKS.threads):
+            worker.reading._submit(SECOND_LOOKS, lambda: hurried.wait(120), 1)
+            worker.reading._submit(SECOND_LOOKS, lambda: done.wait(120), AFTER_WORRY / 2)
+        start(worker)
+
+    class Dark(Rereader):
+        def glance(self, text, *given):
+            first, look_again = super().glance(text, *given)
+            return Glance(first.model_copy(update={"dark": "dark" in text}), look_again)
+
+    monkeypatch.setattr(Worker, "start", start_when_busy)
+    monkeypatch.setattr(Worker, "_hurry", lambda *given: (hurry(*given), hurried.set()))
+    with running(tmp_path, Dark(), [(0, "Ana", "? calm"), (1, "Ben", "? dark")]) as stored:
+        try:
+            assert "? calm" in stored(1)
+        finally:
+            done.set()
 
 
 def test_past_its_deadline_the_first_reader_decides(tmp_path, monkeypatch):
