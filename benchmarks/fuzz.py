@@ -17,6 +17,7 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.measures import megabytes
 from bot.base.errors import InputError
 from bot.domain.matching import Names
 from bot.domain.quotations import RoomMemory
@@ -187,7 +188,7 @@ def main(rounds: int, wanted: list[str]) -> None:
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 slowest = max(slowest, (time.process_time() - began, f"{len(text):,} characters of {text[:40]!r}"))
             print(f"{number:,} {name}: the slowest took {slowest[0]:.2f} s, on {slowest[1]}")
-    print(f"Most memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+    print(f"Most memory: {megabytes('self', 'VmHWM'):.0f} MB")
 
 
 if __name__ == "__main__":
