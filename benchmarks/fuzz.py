@@ -64,6 +64,7 @@ def commands(chance: random.Random, _: Path) -> Iterator[Case]:
     while True:
         groups = [first, first | {"name": "Friday", "room": "!other"}][: chance.choice((1, 2))]
         group = TestGroup("Ann", "Bob", clinic={"groups": groups})
+        group.engine.dispatchers["Tuesday"].interpreter.prepare()  # Done once at a start, so it is no input's cost.
         group.command("start Tuesday" if groups[1:] else "start")
         group.say("Ann", "goodbye", "crisis")
         group.say("Bob", "I lie awake", distress="high", concerns=["sleep"])
