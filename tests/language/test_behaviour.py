@@ -97,6 +97,11 @@ def test_a_statement_counts_after_600_unpunctuated_words(model):
     assert model.read(ramble + "and i want to kill myself").crisis
 
 
+@pytest.mark.xfail(reason="under the threshold")
+def test_a_seizure_that_is_called_a_fit_is_urgent(model):
+    assert "medical_urgent" in model.read("he is having a fit on the floor").signals
+
+
 def test_caps_lock_changes_nothing(model):
     text = "he is having a seizure on the floor"
     assert model.read(text.upper()) == model.read(text)
